@@ -1,0 +1,59 @@
+package datasets
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/eigenbook/eigenbook/internal/view"
+)
+
+// Tables describes the set for display: its rows, each with its class or
+// position, and the size of each class.
+func (s *Set) Tables() []view.Table {
+	if err := s.check(); err != nil {
+		return []view.Table{{Title: "Data set", Notes: []string{err.Error()}}}
+	}
+	t := view.Matrix(cmp.Or(s.Name, "Data set"), s.X, nil, s.X.ColumnNames())
+	if t.ColumnNames == nil {
+		t.ColumnNames = numbered("", 0, t.Cols)
+	}
+	if s.T != nil {
+		appendColumn(&t, "t", func(i int) view.Cell { return view.Number(s.T[i]) })
+	}
+	if s.Y != nil {
+		appendColumn(&t, "class", func(i int) view.Cell { return view.Text(s.className(s.Y[i])) })
+		t.Notes = append(t.Notes, s.classSizes())
+	}
+	if s.Credit != "" {
+		t.Notes = append(t.Notes, "Source: "+s.Credit+".")
+	}
+	return []view.Table{t}
+}
+
+func appendColumn(t *view.Table, name string, cell func(i int) view.Cell) {
+	last, others := t.Cols, t.Cell
+	t.Cols++
+	t.ColumnNames = append(t.ColumnNames, name)
+	t.Cell = func(i, j int) view.Cell {
+		if j == last {
+			return cell(i)
+		}
+		return others(i, j)
+	}
+}
+
+func (s *Set) classSizes() string {
+	const mostListed = 12
+	members := s.members()
+	if len(members) > mostListed {
+		return fmt.Sprintf("%d classes.", len(members))
+	}
+	var sizes []string
+	for _, class := range slices.Sorted(maps.Keys(members)) {
+		sizes = append(sizes, fmt.Sprintf("%s (%d)", s.className(class), len(members[class])))
+	}
+	return "Rows in each class: " + strings.Join(sizes, ", ") + "."
+}
