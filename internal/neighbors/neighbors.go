@@ -1,0 +1,187 @@
+// Package neighbors finds each row's nearest rows.
+//
+// Nearest and Within are exact at any offset and scale of the data: float32
+// products only rule out rows that are provably too far, and the rest are
+// ranked by Metric.Distance. Equal distances go to the lower index, so results
+// do not depend on the number of threads. Inputs must be finite.
+package neighbors
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/memory"
+)
+
+// stage names the search in progress reports.
+const stage = "neighbours"
+
+// Lists holds every query's neighbours, nearest first, as compressed rows.
+type Lists struct {
+	Start    []int // query i owns Start[i]:Start[i+1] of the slices below
+	Index    []int32
+	Distance []float64
+}
+
+// Len returns the number of queries.
+func (l *Lists) Len() int { return len(l.Start) - 1 }
+
+// Row returns query i's neighbours and their distances, without copying.
+func (l *Lists) Row(i int) (index []int32, distance []float64) {
+	lo, hi := l.Start[i], l.Start[i+1]
+	return l.Index[lo:hi:hi], l.Distance[lo:hi:hi]
+}
+
+// Nearest returns the k rows of ref nearest to each row of query. With a nil
+// query it returns the neighbours of ref's own rows, and leaves each row out of
+// its own list (its copies stay in).
+//
+// With Precomputed, ref is a square table of distances, and query holds each new
+// point's distances to the same points; only ref's row count is then used.
+func Nearest(ctx context.Context, ref, query *mat.Dense, k int, metric Metric) (*Lists, error) {
+	s, err := newNearestSearch(ref, query, k, metric)
+	if err != nil {
+		return nil, err
+	}
+	return s.exact(ctx)
+}
+
+// Within is like Nearest, but returns all rows no farther than radius.
+func Within(ctx context.Context, ref, query *mat.Dense, radius float64, metric Metric) (*Lists, error) {
+	if !(radius >= 0) {
+		return nil, fmt.Errorf("the radius is %v; it must be zero or more", radius)
+	}
+	s, err := newSearch(ref, query, metric)
+	if err != nil {
+		return nil, err
+	}
+	s.radius = radius
+	s.ragged = make([][]match, s.query.n)
+	return s.exact(ctx)
+}
+
+// A search is one request, and the place where its answers collect.
+type search struct {
+	ref, query *points
+	self       bool
+	metric     Metric
+	k          int // zero in a search by radius
+	radius     float64
+
+	lists  *Lists
+	ragged [][]match // the answers of a search by radius, whose sizes are unknown
+	found  tally
+}
+
+func newSearch(ref, query *mat.Dense, metric Metric) (*search, error) {
+	if metric < Euclidean || metric > Precomputed {
+		return nil, fmt.Errorf("unknown metric %d; use Euclidean, Cosine, Manhattan or Precomputed", metric)
+	}
+	s := &search{ref: newPoints(ref, metric), self: query == nil, metric: metric, radius: math.Inf(1)}
+	s.query = s.ref
+	if !s.self {
+		s.query = newPoints(query, metric)
+	}
+	switch {
+	case s.ref.n > math.MaxInt32:
+		return nil, fmt.Errorf("%d rows are too many; the limit is %d", s.ref.n, math.MaxInt32)
+	case metric == Precomputed && s.query.d != s.ref.n:
+		return nil, fmt.Errorf("the distance table has %d columns; it needs one for each of the %d points", s.query.d, s.ref.n)
+	case metric != Precomputed && s.query.d != s.ref.d:
+		return nil, fmt.Errorf("the new rows have %d columns; the reference rows have %d", s.query.d, s.ref.d)
+	}
+	return s, nil
+}
+
+func newNearestSearch(ref, query *mat.Dense, k int, metric Metric) (*search, error) {
+	s, err := newSearch(ref, query, metric)
+	if err != nil {
+		return nil, err
+	}
+	most := s.ref.n
+	if s.self {
+		most--
+	}
+	if k < 1 || k > most {
+		return nil, fmt.Errorf("cannot find %d neighbours among %d rows; ask for 1 to %d", k, s.ref.n, most)
+	}
+	n := s.query.n
+	if err := memory.Check(bytesPerMatch*float64(n)*float64(k), fmt.Sprintf("finding %d neighbours of %d rows", k, n)); err != nil {
+		return nil, err
+	}
+	s.k = k
+	s.lists = &Lists{Start: make([]int, n+1), Index: make([]int32, n*k), Distance: make([]float64, n*k)}
+	for i := range s.lists.Start {
+		s.lists.Start[i] = i * k
+	}
+	return s, nil
+}
+
+// exact answers every query by the fastest exact method for the data's shape.
+func (s *search) exact(ctx context.Context) (*Lists, error) {
+	var err error
+	switch {
+	case s.metric == Precomputed:
+		err = s.readTable(ctx)
+	case s.suitsTree():
+		err = s.walkTree(ctx)
+	default:
+		err = s.sweep(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.result()
+}
+
+// readTable answers from a table of distances.
+func (s *search) readTable(ctx context.Context) error {
+	return s.eachQuery(ctx, nil, func(i int, best *shortlist) {
+		for j, distance := range s.query.row(i) {
+			if distance <= best.bound && (!s.self || j != i) {
+				best.add(match{distance, int32(j)})
+			}
+		}
+	})
+}
+
+// store records query i's answer.
+func (s *search) store(i int, best *shortlist) error {
+	matches := best.sorted()
+	if s.k == 0 {
+		s.ragged[i] = append([]match(nil), matches...)
+		return s.found.add(len(matches))
+	}
+	s.lists.set(i, matches)
+	return nil
+}
+
+func (l *Lists) set(i int, matches []match) {
+	index, distance := l.Row(i)
+	for j, m := range matches {
+		index[j], distance[j] = m.index, m.distance
+	}
+}
+
+func (s *search) result() (*Lists, error) {
+	if s.k == 0 {
+		start := make([]int, len(s.ragged)+1)
+		for i, matches := range s.ragged {
+			start[i+1] = start[i] + len(matches)
+		}
+		total := start[len(s.ragged)]
+		s.lists = &Lists{Start: start, Index: make([]int32, total), Distance: make([]float64, total)}
+		for i, matches := range s.ragged {
+			s.lists.set(i, matches)
+		}
+	}
+	for _, distance := range s.lists.Distance {
+		if !(distance <= math.MaxFloat64) {
+			return nil, errOverflow
+		}
+	}
+	return s.lists, nil
+}

@@ -1,0 +1,136 @@
+package neighbors
+
+import (
+	"math"
+	"slices"
+)
+
+// A candidate is a lower bound on a score above a row's index, so that
+// candidates sort as integers.
+type candidate uint64
+
+func newCandidate(score float32, index int32) candidate {
+	bits := max(int32(math.Float32bits(score)), 0) // a negative bound says no more than zero
+	return candidate(bits)<<32 | candidate(uint32(index))
+}
+
+func (c candidate) score() float32 { return math.Float32frombits(uint32(c >> 32)) }
+func (c candidate) index() int32   { return int32(uint32(c)) }
+
+// A sieve narrows one query's references down by their scores, so that exact
+// distances are needed for few more than k.
+type sieve struct {
+	query      int32
+	limit      float32 // no reference with a higher score can be an answer
+	candidates []candidate
+	best       shortlist
+}
+
+func (s *sketchedSearch) newSieves(queries []int32) []sieve {
+	room := min(2*s.k+32, s.ref.n+1)
+	space, sieves := make([]candidate, room*len(queries)), make([]sieve, len(queries))
+	for at, i := range queries {
+		sieves[at] = sieve{query: i, limit: s.score(s.radius), candidates: space[at*room : at*room : (at+1)*room], best: s.newShortlist()}
+	}
+	return sieves
+}
+
+// sift offers v one row of a tile, whose references and their biases are given.
+func (s *sketchedSearch) sift(v *sieve, row, bias []float32, refs, hits []int32) {
+	own := s.querySketch.bias[v.query]
+	for len(row) > 0 {
+		// Until there is a limit everything passes, so take little at first.
+		n := len(row)
+		if v.limit == math.MaxFloat32 {
+			n = min(n, cap(v.candidates))
+		}
+		for _, j := range hits[:below(hits, row[:n], bias, v.limit-own)] {
+			s.offer(v, row[j]+bias[j]+own, refs[j])
+		}
+		row, bias, refs = row[n:], bias[n:], refs[n:]
+	}
+}
+
+func (s *sketchedSearch) offer(v *sieve, score float32, ref int32) {
+	if s.self && ref == v.query || v.best.closedTo(ref) {
+		return
+	}
+	v.candidates = append(v.candidates, newCandidate(score, ref))
+	if len(v.candidates) == cap(v.candidates) {
+		s.narrow(v)
+		// Ties, or gaps too fine for float32, leave many that only exact distances part.
+		if len(v.candidates) > (s.k+cap(v.candidates))/2 {
+			s.measure(v)
+		}
+	}
+}
+
+// narrow lowers the limit to the most that the k likeliest candidates can score,
+// and drops those that must score more.
+func (s *sketchedSearch) narrow(v *sieve) {
+	if s.k == 0 || len(v.candidates) <= s.k {
+		return
+	}
+	selectLeast(v.candidates, s.k)
+	var most candidate
+	for _, c := range v.candidates[:s.k] {
+		most = max(most, newCandidate(c.score()+s.refSketch.slack[c.index()], 0))
+	}
+	v.limit = min(v.limit, most.score()+s.querySketch.slack[v.query])
+	kept := s.k
+	for _, c := range v.candidates[s.k:] {
+		if c.score() <= v.limit {
+			v.candidates[kept] = c
+			kept++
+		}
+	}
+	v.candidates = v.candidates[:kept]
+}
+
+// measure moves the candidates to the shortlist by their exact distances.
+func (s *sketchedSearch) measure(v *sieve) {
+	for _, c := range v.candidates {
+		v.best.add(match{s.distance(int(v.query), int(c.index())), c.index()})
+	}
+	v.candidates, v.limit = v.candidates[:0], min(v.limit, s.score(v.best.bound))
+}
+
+// finish stores the sieves' answers.
+func (s *sketchedSearch) finish(sieves []sieve) error {
+	space := make([]match, 0, s.k)
+	for i := range sieves {
+		v := &sieves[i]
+		if v.best.matches == nil {
+			v.best.matches = space
+		}
+		s.narrow(v)
+		s.measure(v)
+		if err := s.store(int(v.query), &v.best); err != nil {
+			return err
+		}
+		*v = sieve{}
+	}
+	return nil
+}
+
+// selectLeast moves the k least of the distinct values in c to its front.
+func selectLeast(c []candidate, k int) {
+	for tries := 0; k > 0 && k < len(c); tries++ {
+		if len(c) <= 4 || tries > 64 {
+			slices.Sort(c)
+			return
+		}
+		a, b, z := c[0], c[len(c)/2], c[len(c)-1]
+		pivot := max(min(a, b), min(max(a, b), z))
+		less := 0
+		for i, v := range c { // no branch on the comparison, which is a coin toss
+			c[i], c[less] = c[less], v
+			less += int((v - pivot) >> 63)
+		}
+		if k <= less {
+			c = c[:less]
+		} else {
+			c, k = c[less:], k-less
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package neighbors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/parallel"
+)
+
+var errOverflow = errors.New("the distances between rows overflow float64; divide the data by a constant")
+
+// A sketch is a centred and scaled float32 copy of the points, from which
+// scores are computed quickly. A pair's score rises with its distance: it is
+// half the squared gap, or for Manhattan the sum of absolute gaps.
+//
+// With t the pair's entry in a tile, the true score lies between
+// t + bias[i] + bias[j] and that plus slack[i] + slack[j].
+type sketch struct {
+	rows        linalg.Matrix[float32] // the stride is a multiple of lanes
+	bias, slack []float32
+}
+
+// padded returns row i with the zeros that follow it.
+func (k *sketch) padded(i int) []float32 { return k.rows.Data[i*k.rows.Stride:][:k.rows.Stride] }
+
+// A sketchedSearch is a search with sketches of its references and queries.
+type sketchedSearch struct {
+	*search
+	refSketch, querySketch *sketch
+	scale                  float64
+}
+
+func (s *search) sketched(ctx context.Context) (*sketchedSearch, error) {
+	center := s.ref.center()
+	scale, err := s.scaleAround(ctx, center)
+	if err != nil {
+		return nil, err
+	}
+	k := &sketchedSearch{search: s, scale: scale}
+	if k.refSketch, err = s.ref.sketch(ctx, center, scale, s.metric); err != nil {
+		return nil, err
+	}
+	k.querySketch = k.refSketch
+	if !s.self {
+		k.querySketch, err = s.query.sketch(ctx, center, scale, s.metric)
+	}
+	return k, err
+}
+
+// factor is what row i is multiplied by before it is centred.
+func (p *points) factor(i int) float64 {
+	if p.inverseNorm == nil {
+		return 1
+	}
+	return p.inverseNorm[i]
+}
+
+// center returns the column medians of a few rows, which outliers cannot drag away.
+func (p *points) center() []float64 {
+	center, sample := make([]float64, p.d), make([]float64, min(p.n, 31))
+	for c := range center {
+		for at := range sample {
+			i := at * p.n / len(sample)
+			sample[at] = p.row(i)[c] * p.factor(i)
+		}
+		slices.Sort(sample)
+		center[c] = sample[len(sample)/2]
+	}
+	return center
+}
+
+// scaleAround returns the power of two that puts the farthest row near 2⁴⁰,
+// whose square is high in float32's range.
+func (s *search) scaleAround(ctx context.Context, center []float64) (float64, error) {
+	farthest := 2.0
+	if s.metric != Cosine {
+		farthest = 0
+		for _, p := range slices.Compact([]*points{s.ref, s.query}) {
+			reach := make([]float64, p.n)
+			if err := parallel.For(ctx, p.n, parallel.Grain(p.d), func(lo, hi int) {
+				for i := lo; i < hi; i++ {
+					reach[i] = euclidean(p.row(i), center)
+				}
+			}); err != nil {
+				return 0, err
+			}
+			if farthest = max(farthest, floats.Max(reach)); floats.HasNaN(reach) || farthest > math.MaxFloat64 {
+				return 0, errOverflow
+			}
+		}
+	}
+	_, exponent := math.Frexp(farthest)
+	return math.Ldexp(1, min(40-exponent, 1000)), nil
+}
+
+func (p *points) sketch(ctx context.Context, center []float64, scale float64, metric Metric) (*sketch, error) {
+	const rounding, underflow = 0x1p-24, 1e-30
+	cols := p.d
+	if metric == Cosine {
+		cols++ // a direction of their own for rows of zeros
+	}
+	stride := (cols + lanes - 1) / lanes * lanes
+	if err := memory.Check(float64(p.n)*float64(8*p.d+4*stride), fmt.Sprintf("searching %d rows for neighbours", p.n)); err != nil {
+		return nil, err
+	}
+	k := &sketch{rows: linalg.New[float32](p.n, stride), bias: make([]float32, p.n), slack: make([]float32, p.n)}
+	k.rows.Cols = cols
+	return k, parallel.For(ctx, p.n, parallel.Grain(p.d), func(lo, hi int) {
+		centered := make([]float64, cols)
+		for i := lo; i < hi; i++ {
+			factor, out := p.factor(i), k.rows.Row(i)
+			for c, v := range p.row(i) {
+				v = (float64(v*factor) - center[c]) * scale
+				centered[c], out[c] = v, float32(v)
+			}
+			if metric == Cosine {
+				if centered[p.d] = 0; factor == 0 {
+					centered[p.d], out[p.d] = scale, float32(scale)
+				}
+			}
+			// Each addition in a sum rounds once; a dozen roundings cover the rest.
+			var base, size float64
+			if metric == Manhattan {
+				size = floats.Norm(centered, 1)
+			} else {
+				size = linalg.Dot(centered, centered) / 2
+				base = size
+			}
+			worst := float64(cols+24)*rounding*size + underflow
+			k.bias[i], k.slack[i] = float32(base-worst), float32(2*worst)
+		}
+	})
+}
+
+// score converts a distance to a score, rounding up.
+func (s *sketchedSearch) score(distance float64) float32 {
+	score := distance * s.scale
+	switch s.metric {
+	case Euclidean:
+		score *= score / 2
+	case Cosine:
+		score *= s.scale
+	}
+	return float32(min(score*(1+1e-6), math.MaxFloat32))
+}
+
+// The most queries and references in a tile.
+const tileRows, tileCols = 384, 384
+
+// everyColumn lists all the references of a tile.
+var everyColumn = identity(tileCols)
+
+// fillTile returns the entries for all pairs of the given sketched rows.
+func (s *sketchedSearch) fillTile(space []float32, queries, refs linalg.Matrix[float32]) linalg.Matrix[float32] {
+	tile := linalg.Wrap(queries.Rows, refs.Rows, space)
+	if s.metric != Manhattan {
+		linalg.GemmSerial(-1, queries, refs.T(), 0, tile)
+		return tile
+	}
+	const cached = 8 // references that stay in the first-level cache
+	for lo := 0; lo < refs.Rows; lo += cached {
+		for i := range queries.Rows {
+			query := queries.Data[i*queries.Stride:][:queries.Stride]
+			absoluteGaps(tile.Row(i)[lo:], query, refs.Data, everyColumn[lo:min(lo+cached, refs.Rows)])
+		}
+	}
+	return tile
+}
