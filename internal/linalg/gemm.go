@@ -2,32 +2,20 @@ package linalg
 
 import (
 	"context"
+	"math"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // Gemm sets c to alpha·a·b + beta·c on all cores. With beta 0, c is not read.
 func Gemm[T Float](ctx context.Context, alpha T, a, b Operand[T], beta T, c Matrix[T]) error {
-	GemmSerial(alpha, a, b, beta, c)
-	return ctx.Err()
+	return newProduct(alpha, a.view(), b.view(), beta, c).runParallel(ctx)
 }
 
 // GemmSerial is Gemm on the calling goroutine, for use inside a parallel loop.
 func GemmSerial[T Float](alpha T, a, b Operand[T], beta T, c Matrix[T]) {
-	x, y := Clone(a), Clone(b)
-	if x.Rows != c.Rows || y.Cols != c.Cols || x.Cols != y.Rows {
-		panic("linalg: shapes do not match")
-	}
-	if len(x.Data) == 0 || len(y.Data) == 0 {
-		return
-	}
-	switch data := any(c.Data).(type) {
-	case []float64:
-		gonum.Implementation{}.Dgemm(blas.NoTrans, blas.NoTrans, c.Rows, c.Cols, x.Cols, float64(alpha), any(x.Data).([]float64), max(1, x.Stride), any(y.Data).([]float64), max(1, y.Stride), float64(beta), data, max(1, c.Stride, c.Cols))
-	case []float32:
-		gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, c.Rows, c.Cols, x.Cols, float32(alpha), any(x.Data).([]float32), max(1, x.Stride), any(y.Data).([]float32), max(1, y.Stride), float32(beta), data, max(1, c.Stride, c.Cols))
-	}
+	p := newProduct(alpha, a.view(), b.view(), beta, c)
+	p.run(context.Background())
 }
 
 // Mul returns the product a·b in a new matrix.
@@ -41,10 +29,89 @@ func Mul[T Float](ctx context.Context, a, b Operand[T]) (Matrix[T], error) {
 // Syrk sets the upper triangle of c to alpha·a·aᵀ + beta·c, in half the time
 // of Gemm. Pass x.T() for xᵀx.
 func Syrk[T Float](ctx context.Context, alpha T, a Operand[T], beta T, c Matrix[T]) error {
-	full := Clone(c)
-	err := Gemm(ctx, alpha, a, a.view().T(), beta, full)
-	for i := range c.Rows {
-		copy(c.Row(i)[i:], full.Row(i)[i:])
+	return newSymmetricProduct(alpha, a.view(), beta, c).runParallel(ctx)
+}
+
+// SyrkSerial is Syrk on the calling goroutine, for use inside a parallel loop.
+func SyrkSerial[T Float](alpha T, a Operand[T], beta T, c Matrix[T]) {
+	p := newSymmetricProduct(alpha, a.view(), beta, c)
+	p.run(context.Background())
+}
+
+// worthSharing is the number of multiplications that repays waking another core.
+const worthSharing = 1 << 21
+
+func (p product[T]) runParallel(ctx context.Context) error {
+	rows, cols, depth := p.c.Rows, p.c.Cols, p.depth()
+	work := float64(rows) * float64(cols) * float64(depth)
+	switch longest := max(rows, cols); {
+	case work < worthSharing:
+		p.run(ctx)
+		return ctx.Err()
+	case longest <= widestTriangle && depth >= 4*max(longest, 256):
+		return p.splitDepth(ctx, max(longest, 256, worthSharing/(2*rows*cols)))
+	default:
+		workers := float64(parallel.Workers())
+		return p.splitResult(ctx, int(min(max(work/(1<<28), 2*workers), 16*workers, 2*work/worthSharing)))
 	}
-	return err
+}
+
+// splitDepth shares out a long sum with a small result, so that each core reads
+// its own part of the operands, once. The parts depend on the shape alone.
+func (p product[T]) splitDepth(ctx context.Context, shortest int) error {
+	depth := p.depth()
+	parts := 64
+	for depth/parts < shortest && parts > 2 {
+		parts /= 2
+	}
+	p.scaleResult()
+	return parallel.Fold(ctx, depth, ceilDiv(depth, parts), func(sum *Matrix[T], lo, hi int) {
+		if sum.Data == nil {
+			*sum = newAligned[T](p.c.Rows, p.c.Cols)
+		}
+		part := p
+		part.a, part.b = p.a.Slice(0, p.c.Rows, lo, hi), p.b.Slice(lo, hi, 0, p.c.Cols)
+		part.beta, part.c = 0, *sum
+		part.run(ctx)
+	}, func(sum *Matrix[T]) {
+		for i := range p.c.Rows {
+			add(p.c.Row(i)[p.firstColumn(i):], sum.Row(i)[p.firstColumn(i):])
+		}
+	})
+}
+
+// splitResult shares out about the given number of blocks of the result. Where
+// the cuts fall changes no element, so they may depend on the number of cores.
+func (p product[T]) splitResult(ctx context.Context, blocks int) error {
+	rows, cols, panel := p.c.Rows, p.c.Cols, p.kernels.Panel()
+	// Square blocks need the least packing.
+	across := min(max(int(math.Round(math.Sqrt(float64(blocks*cols)/float64(rows)))), 1), blocks)
+	height, width := roundUp(ceilDiv(rows, ceilDiv(blocks, across)), panel), roundUp(ceilDiv(cols, across), panel)
+	if p.symmetric {
+		width = min(roundUp(ceilDiv(cols, across+1), panel), roundDown(widestTriangle, panel))
+		height = width
+	}
+	across = ceilDiv(cols, width)
+	return parallel.For(ctx, ceilDiv(rows, height)*across, 1, func(block, _ int) {
+		i, j := block/across*height, block%across*width
+		if !p.symmetric || i <= j {
+			part := p.block(i, min(i+height, rows), j, min(j+width, cols))
+			part.run(ctx)
+		}
+	})
+}
+
+// newAligned returns a matrix of zeros in which each row starts a cache line.
+func newAligned[T Float](rows, cols int) Matrix[T] {
+	return New[T](rows, roundUp(cols, cacheLine/sizeOf[T]())).ColRange(0, cols)
+}
+
+func add[T Float](dst, src []T) {
+	if doubles, ok := any(&src).(*[]float64); ok {
+		Axpy(1, *doubles, *any(&dst).(*[]float64))
+		return
+	}
+	for i, v := range src {
+		dst[i] += v
+	}
 }

@@ -10,10 +10,13 @@ package linalg
 import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
+	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
 // Float is an element type.
-type Float interface{ float32 | float64 }
+type Float = simd.Float
 
 // Matrix is a window on Data in which row i starts at i*Stride.
 // Copies of the struct share their elements.
@@ -26,7 +29,7 @@ type Matrix[T Float] struct {
 type Dense = Matrix[float64]
 
 // New returns a matrix of zeros.
-func New[T Float](rows, cols int) Matrix[T] { return Wrap(rows, cols, make([]T, rows*cols)) }
+func New[T Float](rows, cols int) Matrix[T] { return Wrap(rows, cols, memory.Make[T](rows*cols)) }
 
 // Wrap lays a matrix over data, with no gap between rows.
 func Wrap[T Float](rows, cols int, data []T) Matrix[T] {
@@ -74,14 +77,22 @@ func (m Matrix[T]) ColRange(lo, hi int) Matrix[T] { return m.Slice(0, m.Rows, lo
 
 // Mirror copies the upper triangle of a square matrix onto the lower.
 func (m Matrix[T]) Mirror() {
-	for i0 := 0; i0 < m.Rows; i0 += copyTile {
-		for j0 := 0; j0 <= i0; j0 += copyTile {
-			for i := i0; i < min(i0+copyTile, m.Rows); i++ {
-				row := m.Row(i)
-				for j := j0; j < min(j0+copyTile, i); j++ {
-					row[j] = m.Data[j*m.Stride+i]
-				}
+	const band = 32
+	for lo := 0; lo < m.Rows; lo += band {
+		hi := min(lo+band, m.Rows)
+		for i := lo; i < hi; i++ {
+			for j := lo; j < i; j++ {
+				m.Set(i, j, m.At(j, i))
 			}
 		}
+		Copy(m.Slice(hi, m.Rows, lo, hi), m.Slice(lo, hi, hi, m.Cols).T())
 	}
+}
+
+func identity(n int) Dense {
+	m := New[float64](n, n)
+	for i := range n {
+		m.Set(i, i, 1)
+	}
+	return m
 }

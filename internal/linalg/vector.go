@@ -4,13 +4,15 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 )
 
 // Dot returns the inner product of two vectors of one length.
-func Dot(x, y []float64) float64 { return floats.Dot(x, y) }
+func Dot(x, y []float64) float64 { return simd.Dot(x, y) }
 
 // Axpy adds alpha·x to y, which has the same length.
-func Axpy(alpha float64, x, y []float64) { floats.AddScaled(y, alpha, x) }
+func Axpy(alpha float64, x, y []float64) { simd.Axpy(alpha, x, y) }
 
 const (
 	epsilon = 0x1p-52  // the spacing of numbers near 1

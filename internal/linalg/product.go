@@ -1,0 +1,202 @@
+package linalg
+
+import (
+	"context"
+
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
+)
+
+// product is the job c = alpha·a·b + beta·c, as one core does it.
+//
+// The sum is cut into slabs of depth. Within a slab, a block of b is packed
+// into panels that stay in the second-level cache, and each strip of a few rows
+// of a passes over them, one tile of c at a time. An element of c depends on
+// the slabs, but not on which tile or block it falls in.
+type product[T Float] struct {
+	kernels     *simd.Kernels[T]
+	alpha, beta T
+	a, b        View[T]
+	c           Matrix[T]
+	symmetric   bool // b is aᵀ, and only the upper triangle of c is wanted
+	slab        int  // the most depth that a tile sums at once
+}
+
+// widestTriangle is the largest symmetric result that is packed whole.
+const widestTriangle = 1536
+
+func newProduct[T Float](alpha T, a, b View[T], beta T, c Matrix[T]) product[T] {
+	rows, depth := a.Dims()
+	bRows, cols := b.Dims()
+	if rows != c.Rows || cols != c.Cols || depth != bRows {
+		panic(errShape)
+	}
+	a.stored.mustFit()
+	c.mustFit()
+	p := product[T]{kernels: simd.Best[T](), alpha: alpha, a: a, b: b, beta: beta, c: c, slab: 256}
+	if !a.transposed && cols > 0 {
+		// With few columns, there is room to read long runs of each row of a.
+		p.slab = min(max(p.cacheElements()/roundUp(cols, p.kernels.Lanes), p.slab), longestRun)
+	}
+	return p
+}
+
+func newSymmetricProduct[T Float](alpha T, a View[T], beta T, c Matrix[T]) product[T] {
+	p := newProduct(alpha, a, a.T(), beta, c)
+	p.symmetric, p.slab = true, 256
+	return p
+}
+
+func (p *product[T]) depth() int {
+	_, depth := p.a.Dims()
+	return depth
+}
+
+func (p *product[T]) cacheElements() int { return p.kernels.CacheBytes / sizeOf[T]() }
+
+// firstColumn is where the wanted part of row i of c starts.
+func (p *product[T]) firstColumn(i int) int {
+	if p.symmetric {
+		return i
+	}
+	return 0
+}
+
+// block returns the job for a part of c.
+func (p product[T]) block(i0, i1, j0, j1 int) product[T] {
+	depth := p.depth()
+	p.a, p.b, p.c = p.a.Slice(i0, i1, 0, depth), p.b.Slice(0, depth, j0, j1), p.c.Slice(i0, i1, j0, j1)
+	p.symmetric = p.symmetric && i0 == j0
+	return p
+}
+
+// scaleResult multiplies c by beta.
+func (p *product[T]) scaleResult() {
+	for i := 0; i < p.c.Rows && p.beta != 1; i++ {
+		row := p.c.Row(i)[p.firstColumn(i):]
+		if p.beta == 0 {
+			clear(row)
+			continue
+		}
+		for j := range row {
+			row[j] *= p.beta
+		}
+	}
+}
+
+// run does the job, or stops early if ctx is cancelled.
+func (p *product[T]) run(ctx context.Context) {
+	rows, cols, depth := p.c.Rows, p.c.Cols, p.depth()
+	if rows == 0 || cols == 0 || depth == 0 || p.alpha == 0 {
+		p.scaleResult()
+		return
+	}
+	space := takeWorkspace[T]()
+	defer space.release()
+	step := evenStep(depth, p.slab, simd.Square)
+	for lo := 0; lo < depth && ctx.Err() == nil; lo += step {
+		hi := min(lo+step, depth)
+		s := slab[T]{product: *p, space: space}
+		s.a, s.b = p.a.Slice(0, rows, lo, hi), p.b.Slice(lo, hi, 0, cols)
+		if lo > 0 {
+			s.beta = 1
+		}
+		if p.symmetric {
+			s.multiplySymmetric()
+		} else {
+			s.multiply(ctx)
+		}
+	}
+}
+
+// slab is a product of small depth, with room to pack its operands.
+type slab[T Float] struct {
+	product[T]
+	space *workspace[T]
+}
+
+// blockWidth is the number of columns of b that are packed at once.
+func (s *slab[T]) blockWidth() int {
+	panel := s.kernels.Panel()
+	return evenStep(s.c.Cols, max(roundUp(s.cacheElements()/s.depth(), panel), panel), panel)
+}
+
+func (s *slab[T]) multiply(ctx context.Context) {
+	rows, cols, depth := s.c.Rows, s.c.Cols, s.depth()
+	width := s.blockWidth()
+	// Many rows of a repay packing b again for them. If b is one block it is
+	// packed only once, and it is better that the rows stay in cache.
+	height := 1024
+	if width >= cols && s.a.transposed {
+		height = s.cacheElements() / depth / 2
+	} else if width >= cols {
+		height = s.kernels.Rows
+		if s.a.plain() {
+			height = 1024
+		}
+	}
+	height = evenStep(rows, height, s.kernels.Rows)
+	var b strips[T]
+	for i := 0; i < rows && ctx.Err() == nil; i += height {
+		iEnd := min(i+height, rows)
+		a := s.prepareRows(s.a.Slice(i, iEnd, 0, depth))
+		for j := 0; j < cols; j += width {
+			jEnd := min(j+width, cols)
+			if i == 0 || width < cols {
+				b = s.pack(&s.space.b, s.b.Slice(0, depth, j, jEnd))
+			}
+			s.multiplyBlock(a, b, i, iEnd, j, jEnd)
+		}
+	}
+}
+
+// multiplySymmetric packs its operand once, to serve as both a and b.
+func (s *slab[T]) multiplySymmetric() {
+	packed, width := s.pack(&s.space.b, s.b), s.blockWidth()
+	for j := 0; j < s.c.Cols; j += width {
+		jEnd := min(j+width, s.c.Cols)
+		b := packed
+		b.data = packed.data[packed.offset(j):]
+		s.multiplyBlock(packed, b, 0, jEnd, j, jEnd)
+	}
+}
+
+// multiplyBlock computes rows [i0, i1) of columns [j0, j1) of c, given just
+// those rows of a and columns of b.
+func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
+	k, c, depth := s.kernels, s.c, s.depth()
+	panel := k.Panel()
+	for i := i0; i < i1; i += k.Rows {
+		rows := min(k.Rows, i1-i)
+		strip := a.data[a.offset(i-i0):]
+		aRow := a.laneStep
+		if rows < k.Rows && s.a.plain() && !s.symmetric { // the kernel would read past the end of a
+			padded := Wrap(k.Rows, depth, grow(&s.space.a, k.Rows*depth))
+			last := s.a.Slice(i, i1, 0, depth)
+			last.copyTo(k, padded.RowRange(0, rows))
+			strip, aRow = padded.Data, depth
+		}
+		first := max(j0, roundDown(s.firstColumn(i), k.Lanes))
+		ahead, aheadStep := s.nextStrip(i, ceilDiv(j1-first, panel))
+		for j, cols := first, 0; j < j1; j += cols {
+			cols = min(panel-(j-j0)%panel, j1-j)
+			tile := k.Tiles[(cols-1)/k.Lanes]
+			bPanel := &b.data[b.offset(j-j0)]
+			if rows == k.Rows && cols%k.Lanes == 0 && s.firstColumn(i+rows-1) <= j {
+				tile(depth, &strip[0], aRow, a.depthStep, bPanel, &c.Data[i*c.Stride+j], c.Stride, s.alpha, s.beta, ahead, aheadStep)
+			} else {
+				// Only a part of this tile is wanted, so it is computed aside.
+				aside := grow(&s.space.tile, k.Rows*panel)
+				for r := 0; r < rows && s.beta != 0; r++ {
+					skip := min(max(s.firstColumn(i+r)-j, 0), cols)
+					copy(aside[r*panel+skip:], c.Row(i + r)[j+skip:j+cols])
+				}
+				tile(depth, &strip[0], aRow, a.depthStep, bPanel, &aside[0], panel, s.alpha, s.beta, ahead, aheadStep)
+				for r := range rows {
+					skip := min(max(s.firstColumn(i+r)-j, 0), cols)
+					copy(c.Row(i + r)[j+skip:j+cols], aside[r*panel+skip:])
+				}
+			}
+			ahead += uintptr(depth * aheadStep)
+		}
+	}
+}

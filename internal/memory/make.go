@@ -1,0 +1,15 @@
+package memory
+
+import "unsafe"
+
+// Make is make([]T, n) for a slice that may be very large. Where the system
+// needs to be asked, it asks for huge pages, which are several times faster to
+// touch for the first time.
+func Make[T ~float32 | ~float64 | ~int32 | ~int](n int) []T {
+	const worthAsking = 4 << 20
+	s := make([]T, n)
+	if size := n * int(unsafe.Sizeof(T(0))); size >= worthAsking {
+		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
+	}
+	return s
+}
