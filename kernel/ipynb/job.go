@@ -1,0 +1,130 @@
+package ipynb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/eigenbook/eigenbook/kernel/lang"
+)
+
+// Job is one run of one file.
+type Job struct {
+	Path        string            // a notebook, or a .go script that runs as one cell
+	Output      string            // where to write the executed notebook, if anywhere
+	Figures     string            // the folder for its figures, if any
+	Parameters  map[string]string // see lang.Cell
+	AllowErrors bool              // carry on after a cell that fails
+	Timeout     time.Duration     // for all cells together; zero means no limit
+}
+
+// Language is what a Job needs from an interpreter's package.
+type Language struct {
+	// Start returns a fresh interpreter.
+	Start func() (lang.Interpreter, error)
+	// Declares lists the names that a cell declares at its top level.
+	Declares func(code string) []string
+}
+
+// Run executes the job and sums it up in one line. The output and figures are
+// saved even if a cell fails. Like Jupyter, Run first moves the process into
+// the notebook's folder; a script stays where it was started. If the job times
+// out, a cell may still be running, and the process should exit.
+func (j Job) Run(ctx context.Context, language Language, terminal Terminal) (summary string, err error) {
+	start := time.Now()
+	nb, err := read(j.Path)
+	if err != nil {
+		return "", err
+	}
+	cells := nb.runnable()
+	r := &runner{console: &console{Terminal: terminal}, allowErrors: j.AllowErrors, keepOutputs: j.Output != "" || j.Figures != ""}
+	if r.parameters, err = assign(cells, j.Parameters, language.Declares); err != nil {
+		return "", err
+	}
+	if err := j.prepare(); err != nil {
+		return "", err
+	}
+	if r.interpreter, err = language.Start(); err != nil {
+		return "", err
+	}
+	if j.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, j.Timeout, &lang.Error{
+			Name: "Timeout", Message: fmt.Sprintf("the notebook ran for more than %v", j.Timeout),
+		})
+		defer cancel()
+	}
+	failure := r.run(ctx, cells)
+	summary = fmt.Sprintf("ran %s in %.1f s", plural(len(cells), "cell"), time.Since(start).Seconds())
+
+	var figuresErr, outputErr error
+	if j.Output != "" {
+		nb.recordParameters(j.Parameters)
+		outputErr = nb.write(j.Output)
+	}
+	if j.Figures != "" {
+		var saved int
+		saved, figuresErr = nb.saveFigures(j.Figures, strings.TrimSuffix(filepath.Base(j.Path), filepath.Ext(j.Path)))
+		summary += ", saved " + plural(saved, "figure")
+	}
+	if len(r.failures) > 0 {
+		summary += fmt.Sprintf(", allowed %s; first, %v", plural(len(r.failures), "error"), r.failures[0])
+	}
+	return summary, errors.Join(failure, outputErr, figuresErr)
+}
+
+// prepare finds a bad destination before the time is spent, and makes the
+// destinations absolute, since the working folder changes.
+func (j *Job) prepare() (err error) {
+	if isScript(j.Output) {
+		return fmt.Errorf("the output is a notebook, so it cannot be called %s; end its name with .ipynb", j.Output)
+	}
+	if j.Output != "" {
+		if isFolder(j.Output) || os.IsPathSeparator(j.Output[len(j.Output)-1]) {
+			j.Output = filepath.Join(j.Output, asNotebook(filepath.Base(j.Path)))
+		}
+		if j.Output, err = filepath.Abs(j.Output); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Dir(j.Output), 0o777); err != nil {
+			return fmt.Errorf("cannot write the output: %w", err)
+		}
+	}
+	if j.Figures != "" {
+		if j.Figures, err = filepath.Abs(j.Figures); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(j.Figures, 0o777); err != nil {
+			return fmt.Errorf("cannot save figures: %w", err)
+		}
+	}
+	if isScript(j.Path) {
+		return nil
+	}
+	return os.Chdir(filepath.Dir(j.Path))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// asNotebook names the executed form of a notebook or a script.
+func asNotebook(path string) string {
+	if isScript(path) {
+		return path + ".ipynb"
+	}
+	return path
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
