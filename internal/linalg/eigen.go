@@ -3,12 +3,16 @@ package linalg
 import (
 	"context"
 	"errors"
+	"math"
 
-	"gonum.org/v1/gonum/mat"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
-// ErrNoConvergence is returned when an iteration gives up.
-var ErrNoConvergence = errors.New("the eigensolver did not converge")
+// The ways in which a solver can fail.
+var (
+	ErrNoConvergence = errors.New("the eigensolver did not converge")
+	ErrNotFinite     = errors.New("the numbers are too large to compute with; rescale the data")
+)
 
 // Eigen holds eigenpairs of a symmetric matrix, largest value first.
 type Eigen struct {
@@ -21,30 +25,70 @@ type Eigen struct {
 // the symmetric matrix in the upper triangle of a, which it leaves unchanged.
 // It chooses the solver by size; k may be anything from 1 to a.Rows.
 func TopEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
-	if a.Rows > 300 && 20*k < a.Rows {
-		full := Clone(a)
-		full.Mirror()
-		return TopEigenOf(ctx, Operator{Size: a.Rows, Apply: func(dst, src Dense) error {
-			return Gemm(ctx, 1, src, full, 0, dst)
+	if n := a.Rows; n >= 300 && 25*k <= n {
+		// Beyond n/2 products with a vector, the direct solver would have been quicker.
+		top, err := TopEigenOf(ctx, Operator{Size: n, Patience: n / 2, Apply: func(dst, src Dense) error {
+			return MulSymmetric(ctx, dst, src, a)
 		}}, k)
+		if !errors.Is(err, ErrNoConvergence) {
+			return top, err
+		}
 	}
 	return directEigen(ctx, a, k)
 }
 
+// directEigen reduces a to tridiagonal form, solves that by divide and
+// conquer, and carries the k wanted vectors back.
 func directEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
-	n := a.Rows
-	var all mat.EigenSym
-	if !all.Factorize(mat.NewSymDense(n, Clone(a).Data), true) {
-		return Eigen{}, ErrNoConvergence
+	t, err := tridiagonalize(ctx, a)
+	if err != nil {
+		return Eigen{}, err
 	}
-	var vectors mat.Dense
-	all.VectorsTo(&vectors)
-	top := Eigen{Values: make([]float64, k), Vectors: New[float64](n, k)}
-	for j := range k {
-		top.Values[j] = all.RawValues()[n-1-j]
-		for i := range n {
-			top.Vectors.Set(i, j, vectors.At(i, n-1-j))
+	top, err := tridiagonalEigen(ctx, t.diagonal, t.offDiagonal, k)
+	if err != nil {
+		return Eigen{}, err
+	}
+	for i := range top.Values {
+		if top.Values[i] /= t.scale; math.IsInf(top.Values[i], 0) {
+			return Eigen{}, ErrNotFinite
 		}
 	}
-	return top, ctx.Err()
+	return top, t.reflectors.apply(ctx, top.Vectors)
+}
+
+// MulSymmetric sets dst to src·a, for a few rows src and the symmetric matrix
+// in the upper triangle of a. Memory is the limit here, so each tile of a is
+// fetched once, and used both as it stands and transposed.
+func MulSymmetric(ctx context.Context, dst, src, a Dense) error {
+	const tileRows, tileCols = 48, 1008
+	n := a.Rows
+	x, y := Clone(src.T()), New[float64](n, src.Rows)
+	type part struct {
+		first       int // the rows above it are not used
+		y, diagonal Dense
+	}
+	grain := roundUp(max(n/48, parallel.Grain(n)), tileRows)
+	err := parallel.Fold(ctx, n, grain, func(p *part, lo, hi int) {
+		if p.y.Data == nil {
+			p.y, p.diagonal = New[float64](n, x.Cols), New[float64](tileRows, tileRows)
+		}
+		p.first = lo
+		clear(p.y.Data[lo*x.Cols:])
+		for i0 := lo; i0 < hi; i0 += tileRows {
+			i1 := min(i0+tileRows, hi)
+			xRows, yRows := x.RowRange(i0, i1), p.y.RowRange(i0, i1)
+			diagonal := p.diagonal.Slice(0, i1-i0, 0, i1-i0)
+			Copy(diagonal, a.Slice(i0, i1, i0, i1))
+			diagonal.Mirror()
+			GemmSerial(1, diagonal, xRows, 1, yRows)
+			for j0 := i1; j0 < n; j0 += tileCols {
+				j1 := min(j0+tileCols, n)
+				tile := a.Slice(i0, i1, j0, j1)
+				GemmSerial(1, tile, x.RowRange(j0, j1), 1, yRows)
+				GemmSerial(1, tile.T(), xRows, 1, p.y.RowRange(j0, j1))
+			}
+		}
+	}, func(p *part) { add(y.Data[p.first*x.Cols:], p.y.Data[p.first*x.Cols:]) })
+	Copy(dst, y.T())
+	return err
 }

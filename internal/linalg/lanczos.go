@@ -20,15 +20,19 @@ type Operator struct {
 	// 2 suits an operator whose cost is the same for each vector.
 	Block int
 	// Tolerance bounds the error of each eigenvector, as estimated by its
-	// residual over the gap to the nearest other value; 0 means 1e-9.
+	// residual over the gap to the nearest other value; 0 means 1e-8.
 	Tolerance float64
+	// Patience is the number of vectors to apply the matrix to before giving up
+	// with ErrNoConvergence; 0 means enough for a thousand restarts.
+	Patience int
 }
 
 // TopEigenOf returns the k eigenpairs of op with the largest (most positive)
 // values, by block Lanczos iteration with thick restarts.
 func TopEigenOf(ctx context.Context, op Operator, k int) (Eigen, error) {
 	op.Block = cmp.Or(op.Block, 8)
-	op.Tolerance = cmp.Or(op.Tolerance, 1e-9)
+	op.Tolerance = cmp.Or(op.Tolerance, 1e-8)
+	op.Patience = cmp.Or(op.Patience, 1000*basisSize(k, op.Block))
 	for {
 		if basisSize(k, op.Block)+op.Block > op.Size {
 			return smallOperatorEigen(ctx, op, k)
@@ -61,15 +65,15 @@ func smallOperatorEigen(ctx context.Context, op Operator, k int) (Eigen, error) 
 	return directEigen(ctx, a, k)
 }
 
-// longestTie is the greatest number of sorted values that are equal but for rounding.
+// longestTie is the greatest number of sorted values that are equal but for
+// rounding, and followed by a lower one whose place another copy would take.
 func longestTie(values []float64) int {
 	slack := 1e-9 * floats.Norm(values, math.Inf(1))
-	longest, start := 1, 0
+	longest, start := 0, 0
 	for i, v := range values {
 		if values[start]-v > slack {
-			start = i
+			longest, start = max(longest, i-start), i
 		}
-		longest = max(longest, i-start+1)
 	}
 	return longest
 }
@@ -96,19 +100,20 @@ func newLanczos(op Operator, k int) *lanczos {
 }
 
 func (l *lanczos) run(ctx context.Context) (Eigen, error) {
-	const maxRestarts = 1000
-	b := l.op.Block
+	b, sinceCheck := l.op.Block, 0
 	if _, err := l.orthonormalizeNext(ctx); err != nil { // a block of zeros becomes a random one
 		return Eigen{}, err
 	}
-	for restarts := 0; restarts < maxRestarts; {
+	for applied := 0; applied < l.op.Patience; applied += b {
 		if err := l.extend(ctx); err != nil {
 			return Eigen{}, err
 		}
-		if l.size <= l.k {
+		wanted, full := l.k+1, l.size+b > l.projected.Rows
+		// A check costs about as much as orthogonalising 10·size²/Size vectors.
+		if sinceCheck += b; !full && (l.size <= l.k || sinceCheck*l.op.Size < 10*l.size*l.size) {
 			continue
 		}
-		wanted, full := l.k+1, l.size+b > l.projected.Rows
+		sinceCheck = 0
 		if full {
 			wanted = l.k + (l.size-l.k)/3
 		}
@@ -121,7 +126,6 @@ func (l *lanczos) run(ctx context.Context) (Eigen, error) {
 			return Eigen{Values: ritz.Values[:l.k:l.k], Vectors: vectors}, err
 		}
 		if full {
-			restarts++
 			if err := l.restart(ctx, ritz); err != nil {
 				return Eigen{}, err
 			}
@@ -156,6 +160,9 @@ func (l *lanczos) orthonormalizeNext(ctx context.Context) (Dense, error) {
 			return first, err
 		}
 		shortest := l.gramSchmidt(next, factor)
+		if math.IsNaN(shortest) {
+			return first, ErrNotFinite
+		}
 		if pass > 0 && shortest > 0.5 {
 			return first, nil
 		}

@@ -47,14 +47,23 @@ func (s *slab[T]) pack(buffer *[]T, v View[T]) strips[T] {
 	return packed
 }
 
-// prepareRows lays out rows of a. The kernels take any strides, so nothing is
-// ever transposed, and plain rows are not even copied.
+// readsInPlace says whether the kernels, which take any strides, should read a
+// where it lies. Stored columns are slow to read, so only short ones used once are.
+func (s *slab[T]) readsInPlace() bool {
+	a := &s.a
+	return a.shift == nil && a.scale == nil && !s.symmetric &&
+		(!a.transposed || a.stored.Rows <= 64 && s.c.Cols <= s.kernels.Panel())
+}
+
+// prepareRows lays out rows of a.
 func (s *slab[T]) prepareRows(a View[T]) strips[T] {
-	if a.transposed {
-		return s.pack(&s.space.a, a.T())
-	}
 	m := a.stored
-	if !a.plain() {
+	switch inPlace := s.readsInPlace(); {
+	case a.transposed && inPlace:
+		return strips[T]{data: m.Data, group: 1, groupStep: 1, laneStep: 1, depthStep: m.Stride}
+	case a.transposed:
+		return s.pack(&s.space.a, a.T())
+	case !inPlace:
 		stride := roundUp(m.Cols, cacheLine/sizeOf[T]())
 		m = Matrix[T]{Rows: m.Rows, Cols: m.Cols, Stride: stride, Data: grow(&s.space.a, roundUp(m.Rows, s.kernels.Rows)*stride)}
 		a.copyTo(s.kernels, m)

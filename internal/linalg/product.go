@@ -126,12 +126,10 @@ func (s *slab[T]) multiply(ctx context.Context) {
 	// Many rows of a repay packing b again for them. If b is one block it is
 	// packed only once, and it is better that the rows stay in cache.
 	height := 1024
-	if width >= cols && s.a.transposed {
-		height = s.cacheElements() / depth / 2
-	} else if width >= cols {
+	if width >= cols && !s.readsInPlace() {
 		height = s.kernels.Rows
-		if s.a.plain() {
-			height = 1024
+		if s.a.transposed {
+			height = s.cacheElements() / depth / 2
 		}
 	}
 	height = evenStep(rows, height, s.kernels.Rows)
@@ -168,12 +166,12 @@ func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
 	for i := i0; i < i1; i += k.Rows {
 		rows := min(k.Rows, i1-i)
 		strip := a.data[a.offset(i-i0):]
-		aRow := a.laneStep
-		if rows < k.Rows && s.a.plain() && !s.symmetric { // the kernel would read past the end of a
+		aRow, aDepth := a.laneStep, a.depthStep
+		if rows < k.Rows && s.readsInPlace() { // the kernel would read past the end of a
 			padded := Wrap(k.Rows, depth, grow(&s.space.a, k.Rows*depth))
 			last := s.a.Slice(i, i1, 0, depth)
 			last.copyTo(k, padded.RowRange(0, rows))
-			strip, aRow = padded.Data, depth
+			strip, aRow, aDepth = padded.Data, depth, 1
 		}
 		first := max(j0, roundDown(s.firstColumn(i), k.Lanes))
 		ahead, aheadStep := s.nextStrip(i, ceilDiv(j1-first, panel))
@@ -182,7 +180,7 @@ func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
 			tile := k.Tiles[(cols-1)/k.Lanes]
 			bPanel := &b.data[b.offset(j-j0)]
 			if rows == k.Rows && cols%k.Lanes == 0 && s.firstColumn(i+rows-1) <= j {
-				tile(depth, &strip[0], aRow, a.depthStep, bPanel, &c.Data[i*c.Stride+j], c.Stride, s.alpha, s.beta, ahead, aheadStep)
+				tile(depth, &strip[0], aRow, aDepth, bPanel, &c.Data[i*c.Stride+j], c.Stride, s.alpha, s.beta, ahead, aheadStep)
 			} else {
 				// Only a part of this tile is wanted, so it is computed aside.
 				aside := grow(&s.space.tile, k.Rows*panel)
@@ -190,7 +188,7 @@ func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
 					skip := min(max(s.firstColumn(i+r)-j, 0), cols)
 					copy(aside[r*panel+skip:], c.Row(i + r)[j+skip:j+cols])
 				}
-				tile(depth, &strip[0], aRow, a.depthStep, bPanel, &aside[0], panel, s.alpha, s.beta, ahead, aheadStep)
+				tile(depth, &strip[0], aRow, aDepth, bPanel, &aside[0], panel, s.alpha, s.beta, ahead, aheadStep)
 				for r := range rows {
 					skip := min(max(s.firstColumn(i+r)-j, 0), cols)
 					copy(c.Row(i + r)[j+skip:j+cols], aside[r*panel+skip:])

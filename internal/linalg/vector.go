@@ -8,10 +8,10 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 )
 
-// Dot returns the inner product of two vectors of one length.
+// Dot returns the inner product of x and the start of y.
 func Dot(x, y []float64) float64 { return simd.Dot(x, y) }
 
-// Axpy adds alpha·x to y, which has the same length.
+// Axpy adds alpha·x to the start of y.
 func Axpy(alpha float64, x, y []float64) { simd.Axpy(alpha, x, y) }
 
 const (
@@ -25,4 +25,11 @@ func Norm(x []float64) float64 {
 		return math.Sqrt(square)
 	}
 	return floats.Norm(x, 2)
+}
+
+// UnitScale returns the power of two that brings size near 1. Multiplying by it
+// loses no digits, and keeps squares from overflowing or vanishing.
+func UnitScale(size float64) float64 {
+	_, exponent := math.Frexp(size)
+	return math.Ldexp(1, min(max(-exponent, -1022), 1022))
 }

@@ -54,6 +54,3 @@ func (v View[T]) Slice(i0, i1, j0, j1 int) View[T] {
 	}
 	return v
 }
-
-// plain says whether the view's rows can be read just as they are stored.
-func (v *View[T]) plain() bool { return !v.transposed && v.shift == nil && v.scale == nil }
