@@ -1,0 +1,105 @@
+package frame
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/datasets"
+)
+
+// FromMatrix returns a frame with the columns of X, named as in [Frame.WithMatrix].
+func FromMatrix(X mat.Matrix, names ...string) (*Frame, error) {
+	return new(Frame).WithMatrix(X, names...)
+}
+
+// FromSet returns a frame with the columns of s.X, followed by "t" if the set
+// has positions and by "class" if it has classes.
+func FromSet(s *datasets.Set) (*Frame, error) {
+	if s == nil {
+		return nil, errors.New("frame: the set is nil; check the error of the call that made it")
+	}
+	f, err := FromMatrix(s.X)
+	if err == nil && s.T != nil {
+		f, err = f.WithNumbers("t", s.T)
+	}
+	if err == nil && s.Y != nil {
+		f, err = f.WithText("class", s.Labels())
+	}
+	return f, err
+}
+
+// WithNumbers returns the frame with one more column, in which NaN is missing.
+func (f *Frame) WithNumbers(name string, values []float64) (*Frame, error) {
+	return f.with(len(values), column{name: name, numbers: append([]float64{}, values...)})
+}
+
+// WithText returns the frame with one more column, in which "" is missing.
+func (f *Frame) WithText(name string, values []string) (*Frame, error) {
+	return f.with(len(values), column{name: name, text: append([]string{}, values...)})
+}
+
+// WithMatrix returns the frame with the columns of X added, such as an
+// embedding. Give a name for each; or one prefix, so that "PC" names them PC1,
+// PC2, …; or none, to use the names that X has, or else x0, x1, ….
+func (f *Frame) WithMatrix(X mat.Matrix, names ...string) (*Frame, error) {
+	s, err := datasets.New(X, nil)
+	if err != nil {
+		return nil, errors.New("frame: the matrix is nil or empty; check the error of the call that made it")
+	}
+	rows, cols := s.X.Dims()
+	if len(names) == 0 {
+		names = s.X.ColumnNames()
+	}
+	if len(names) > 1 && len(names) != cols {
+		return nil, fmt.Errorf("frame: %d names for %d columns; give one for each, or a single prefix", len(names), cols)
+	}
+	added := make([]column, cols)
+	for j := range added {
+		added[j].numbers = mat.Col(nil, j, s.X.Dense)
+		switch len(names) {
+		case cols:
+			added[j].name = names[j]
+		case 1:
+			added[j].name = fmt.Sprint(names[0], j+1)
+		default:
+			added[j].name = defaultName(j)
+		}
+	}
+	return f.with(rows, added...)
+}
+
+// defaultName is the name of an unnamed column, as dimred's tables give it.
+func defaultName(j int) string { return fmt.Sprint("x", j) }
+
+func (f *Frame) with(rows int, added ...column) (*Frame, error) {
+	if f == nil {
+		return nil, errNil
+	}
+	if len(f.columns) > 0 && rows != f.rows {
+		return nil, fmt.Errorf("frame: cannot add %d values to a frame of %d rows; add them to the frame that they were computed from", rows, f.rows)
+	}
+	g := f.withColumns(slices.Concat(f.columns, added))
+	if rows != f.rows {
+		g.rows, g.lines = rows, nil
+	}
+	return g.checkNames()
+}
+
+// checkNames returns f if its columns have distinct names.
+func (f *Frame) checkNames() (*Frame, error) {
+	seen := make(map[string]bool, len(f.columns))
+	for _, c := range f.columns {
+		if strings.TrimSpace(c.name) == "" {
+			return nil, errors.New("frame: a column needs a name")
+		}
+		if seen[c.name] {
+			return nil, fmt.Errorf("frame: there would be two columns named %q; use another name, or Drop the first", c.name)
+		}
+		seen[c.name] = true
+	}
+	return f, nil
+}

@@ -1,0 +1,117 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// DateOrder says whether 01/02/2024 is in February or in January.
+type DateOrder int
+
+// The choices of [Options.Dates].
+const (
+	DetectDates DateOrder = iota // judge by the column, and leave it as written if both fit
+	DayFirst                     // 31/01/2024
+	MonthFirst                   // 01/31/2024
+)
+
+// dateLayouts lists spellings of a date that mean one thing, then those that
+// depend on the order.
+var dateLayouts = [...][]string{
+	DetectDates: withClocks("2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "2 Jan 2006", "2-Jan-2006", "2-Jan-06", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "2.1.2006"),
+	DayFirst:    withClocks("2/1/2006", "2-1-2006", "2/1/06"),
+	MonthFirst:  withClocks("1/2/2006", "1-2-2006", "1/2/06"),
+}
+
+func withClocks(dates ...string) (layouts []string) {
+	for _, clock := range []string{"", " 15:04:05", " 15:04", "T15:04:05", " 3:04:05 PM", " 3:04 PM"} {
+		for _, date := range dates {
+			layouts = append(layouts, date+clock)
+		}
+	}
+	return layouts
+}
+
+// mayBeDate is a quick test that spares most text the trial of every layout.
+func mayBeDate(cell string) bool {
+	digits := 0
+	for i := range min(len(cell), 40) {
+		if cell[i]-'0' <= 9 {
+			digits++
+		}
+	}
+	return digits >= 3 && len(cell) >= 6 && len(cell) <= 40
+}
+
+func isDate(cell string) bool {
+	return mayBeDate(cell) && (readDates([]string{cell}, DayFirst) != nil || readDates([]string{cell}, MonthFirst) != nil)
+}
+
+// readDates returns the cells in ISO form, or nil unless every one is a date
+// or empty. If one has a time of day, all get one.
+func readDates(cells []string, order DateOrder) []string {
+	var layouts []string
+	var times []time.Time
+	format := time.DateOnly
+	for _, cell := range cells {
+		var t time.Time
+		if cell != "" {
+			if !mayBeDate(cell) {
+				return nil
+			}
+			if layouts == nil {
+				layouts = slices.Concat(dateLayouts[DetectDates], dateLayouts[order])
+			}
+			fits := slices.IndexFunc(layouts, func(layout string) bool {
+				var err error
+				t, err = time.Parse(layout, cell)
+				return err == nil
+			})
+			if fits < 0 {
+				return nil
+			}
+			layouts[0], layouts[fits] = layouts[fits], layouts[0] // the next cell is likely the same
+			if !t.Equal(t.Truncate(24 * time.Hour)) {
+				format = dateAndTime
+			}
+		}
+		times = append(times, t)
+	}
+	dates := make([]string, len(cells))
+	for i, t := range times {
+		if cells[i] != "" {
+			dates[i] = t.Format(format)
+		}
+	}
+	return dates
+}
+
+const dateAndTime = "2006-01-02 15:04:05.999999999"
+
+// normalizeDates rewrites a column of dates in ISO form, which sorts in order.
+func (c *column) normalizeDates(order DateOrder) {
+	if order != DetectDates {
+		if dates := readDates(c.text, order); dates != nil {
+			c.text = dates
+		}
+		return
+	}
+	dayFirst := readDates(c.text, DayFirst)
+	if dayFirst != nil && slices.Equal(dayFirst, c.text) {
+		return
+	}
+	switch monthFirst := readDates(c.text, MonthFirst); {
+	case dayFirst == nil && monthFirst == nil:
+	case dayFirst == nil:
+		c.text = monthFirst
+	case monthFirst == nil || slices.Equal(dayFirst, monthFirst):
+		c.text = dayFirst
+	default:
+		row := 0
+		for dayFirst[row] == monthFirst[row] {
+			row++
+		}
+		c.unordered = fmt.Sprintf("the dates in column %q are left as written, since %s could be %s or %s; set the Dates option to frame.DayFirst or frame.MonthFirst", c.name, c.text[row], dayFirst[row], monthFirst[row])
+	}
+}

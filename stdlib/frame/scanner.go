@@ -1,0 +1,169 @@
+package frame
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+// scanner splits delimited text into fields. encoding/csv does not serve: it
+// knows neither a lone CR as a line end, nor runs of blanks as a separator, nor
+// spaces after a closing quote, and it copies every field.
+type scanner struct {
+	separator string // " " means any run of spaces and tabs
+	data      []byte
+	pos       int
+	line      int // of pos, from 1
+
+	// unclosed is the line of a quote that was still open at the end of data.
+	unclosed int
+}
+
+// record is one row of a file, with each field trimmed.
+type record struct {
+	line   int
+	fields []string
+}
+
+func (s *scanner) done() bool { return s.pos >= len(s.data) }
+
+// record reads the rest of the line.
+func (s *scanner) record() record {
+	r := record{line: s.line}
+	for last := false; !last; {
+		var field []byte
+		field, last = s.field()
+		if len(r.fields) <= maxColumns {
+			r.fields = append(r.fields, trim(string(field)))
+		}
+	}
+	return r
+}
+
+// field reads a field, and reports whether it ended its record. The bytes are
+// valid as long as data is.
+func (s *scanner) field() (field []byte, last bool) {
+	s.skipBlanks()
+	if !s.done() && s.data[s.pos] == '"' {
+		if field, ok := s.quoted(); ok {
+			return field, s.passDelimiter()
+		}
+	}
+	start := s.pos
+	for !s.atDelimiter() {
+		s.pos++
+	}
+	return s.data[start:s.pos], s.passDelimiter()
+}
+
+// quoted reads a field in quotes. If more text follows the closing quote on the
+// same line, as in `"big" cat`, the quotes are part of a plain field instead,
+// and it reads nothing.
+func (s *scanner) quoted() (field []byte, ok bool) {
+	open, end := s.pos, s.pos+1
+	for {
+		next := bytes.IndexByte(s.data[end:], '"')
+		if next < 0 {
+			s.unclosed, s.pos = s.line, len(s.data)
+			return nil, true
+		}
+		end += next + 1
+		if end == len(s.data) || s.data[end] != '"' {
+			break
+		}
+		end++
+	}
+	field, s.pos = s.data[open+1:end-1], end
+	if s.separator != " " {
+		s.skipBlanks()
+	}
+	if !s.atDelimiter() {
+		s.pos = open
+		return nil, false
+	}
+	if bytes.ContainsAny(field, "\"\r\n") {
+		field = []byte(unescape.Replace(string(field)))
+		s.line += bytes.Count(field, []byte{'\n'})
+	}
+	return field, true
+}
+
+var unescape = strings.NewReplacer(`""`, `"`, "\r\n", "\n", "\r", "\n")
+
+func (s *scanner) skipBlanks() {
+	for !s.done() && (s.data[s.pos] == ' ' || s.data[s.pos] == '\t' && s.separator != "\t") {
+		s.pos++
+	}
+}
+
+// atDelimiter reports whether a field ends at pos.
+func (s *scanner) atDelimiter() bool {
+	if s.done() {
+		return true
+	}
+	switch c := s.data[s.pos]; c {
+	case '\n', '\r':
+		return true
+	case s.separator[0]:
+		return len(s.separator) == 1 || bytes.HasPrefix(s.data[s.pos:], []byte(s.separator))
+	default:
+		return c == '\t' && s.separator == " "
+	}
+}
+
+// passDelimiter steps over the end of a field, and reports whether it was also
+// the end of the record.
+func (s *scanner) passDelimiter() (last bool) {
+	width := len(s.separator)
+	if s.separator == " " {
+		s.skipBlanks()
+		width = 0
+	}
+	switch {
+	case s.done():
+		return true
+	case s.data[s.pos] == '\r' && s.pos+1 < len(s.data) && s.data[s.pos+1] == '\n':
+		s.pos += 2
+	case s.data[s.pos] == '\r' || s.data[s.pos] == '\n':
+		s.pos++
+	default:
+		s.pos += width
+		return false
+	}
+	s.line++
+	return true
+}
+
+func (s *scanner) err() error {
+	if s.unclosed > 0 {
+		return fmt.Errorf(`line %d opens a quote that is never closed; close it, or write a quote inside a field as ""`, s.unclosed)
+	}
+	return nil
+}
+
+// wholeRecords returns the length of the records at the start of data that are
+// certainly complete, given that more text follows.
+func wholeRecords(data []byte, separator string) int {
+	// A final CR may be half of CRLF.
+	data = bytes.TrimSuffix(data, []byte{'\r'})
+	data = data[:bytes.LastIndexAny(data, "\r\n")+1]
+	if bytes.IndexByte(data, '"') < 0 {
+		return len(data)
+	}
+	s, end := scanner{separator: separator, data: data, line: 1}, 0
+	for !s.done() {
+		if _, last := s.field(); last && s.unclosed == 0 {
+			end = s.pos
+		}
+	}
+	return end
+}
+
+// countLines counts the line ends in data, of any kind.
+func countLines(data []byte) int {
+	lines := bytes.Count(data, []byte{'\n'})
+	if returns := bytes.Count(data, []byte{'\r'}); returns > 0 {
+		lines += returns - bytes.Count(data, []byte("\r\n"))
+	}
+	return lines
+}

@@ -1,0 +1,254 @@
+package frame
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/eigenbook/eigenbook/internal/memory"
+)
+
+// Sheets returns the names of the sheets in an xlsx workbook, for [Options.Sheet].
+func Sheets(path string) (names []string, err error) {
+	err = withFile(path, func(file *io.SectionReader) error {
+		return withWorkbook(file, func(book *excelize.File) error {
+			names = book.GetSheetList()
+			return nil
+		})
+	})
+	return names, err
+}
+
+func withWorkbook(file *io.SectionReader, use func(*excelize.File) error) (err error) {
+	damaged := func(cause any) error {
+		return fmt.Errorf("it is not an xlsx workbook, or is damaged (%v); save it again as .xlsx or CSV, or unpack it if it is an archive", cause)
+	}
+	archive, err := zip.NewReader(file, file.Size())
+	if err != nil {
+		return damaged(err)
+	}
+	size := 0.0
+	for _, part := range archive.File {
+		size += float64(part.UncompressedSize64)
+	}
+	if size > maxWorkbookBytes {
+		return fmt.Errorf("unzipped, it is over the limit of %s; save it as CSV", memory.Format(maxWorkbookBytes))
+	}
+	if err := memory.Check(6*size, "reading it"); err != nil {
+		return fmt.Errorf("%w; save it as CSV", err)
+	}
+	defer func() {
+		if cause := recover(); cause != nil { // excelize indexes by what the file says
+			err = damaged(cause)
+		}
+	}()
+	// With both limits equal, excelize leaves no temporary files.
+	book, err := excelize.OpenReader(file, excelize.Options{RawCellValue: true, UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes})
+	if err != nil {
+		return damaged(err)
+	}
+	defer func() { _ = book.Close() }()
+	if len(book.GetSheetList()) == 0 {
+		return damaged("it has no sheets")
+	}
+	return use(book)
+}
+
+func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (t *table, err error) {
+	err = withWorkbook(file, func(book *excelize.File) error {
+		chosen, err := chooseSheet(ctx, book, o)
+		if err != nil {
+			return err
+		}
+		if t, err = chosen.table(o); err != nil {
+			return fmt.Errorf("sheet %q: %w", chosen.name, err)
+		}
+		if names := book.GetSheetList(); o.Sheet == "" && chosen.name != names[0] {
+			t.note("Read sheet %q; the Sheet option chooses among %s.", chosen.name, quoteList(names))
+		}
+		return nil
+	})
+	return t, err
+}
+
+// chooseSheet reads the sheet that was asked for, or else the first visible
+// one with a table of numbers, or else the fullest.
+func chooseSheet(ctx context.Context, book *excelize.File, o Options) (*sheet, error) {
+	names := book.GetSheetList()
+	if o.Sheet != "" {
+		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(trim(name), trim(o.Sheet)) })
+		if at < 0 {
+			return nil, fmt.Errorf("there is no sheet %q; the sheets are %s", o.Sheet, quoteList(names))
+		}
+		return readSheet(ctx, book, names[at], o)
+	}
+	var fullest *sheet
+	for _, name := range names {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
+		s, err := readSheet(ctx, book, name, o)
+		if err != nil || s.hasTableOfNumbers() {
+			return s, err
+		}
+		if fullest == nil || s.cells > fullest.cells {
+			fullest = s
+		}
+	}
+	if fullest == nil {
+		return nil, errors.New("every sheet is hidden; choose one with the Sheet option: " + quoteList(names))
+	}
+	return fullest, nil
+}
+
+// sheet holds the rows of a worksheet that are not empty.
+type sheet struct {
+	name    string
+	records []record
+	kinds   cellKinds
+	width   int
+	cells   int // that are filled
+}
+
+func readSheet(ctx context.Context, book *excelize.File, name string, o Options) (*sheet, error) {
+	kinds, err := scanCellKinds(ctx, book, name)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{name: name, kinds: kinds}
+	if len(kinds.rows) == 0 {
+		return s, nil
+	}
+	properties, err := book.GetWorkbookProps()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	for line := 1; rows.Next(); line++ {
+		fields, err := rows.Columns(excelize.Options{RawCellValue: true})
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for j, raw := range fields {
+			fields[j] = cellText(trim(raw), kinds.at(line, j), properties.Date1904 != nil && *properties.Date1904)
+		}
+		if r := (record{line: line, fields: fields}); line > o.SkipRows && r.filled() > 0 {
+			s.records, s.width, s.cells = append(s.records, r), max(s.width, r.extent()), s.cells+r.filled()
+		}
+		if err := checkSize(len(s.records), s.width, 48*s.width); err != nil {
+			return nil, err
+		}
+	}
+	for i := range s.records {
+		r := &s.records[i]
+		r.fields = append(r.fields, make([]string, max(0, s.width-len(r.fields)))...)[:s.width]
+	}
+	return s, rows.Close()
+}
+
+// cellText spells a stored value as a CSV file would.
+func cellText(raw string, kind cellKind, from1904 bool) string {
+	if kind == textCell {
+		return raw
+	}
+	v, err := strconv.ParseFloat(raw, 64)
+	switch {
+	case err != nil:
+		return raw
+	case kind == booleanCell:
+		return strconv.FormatBool(v != 0)
+	case kind == dateCell && v >= 0 && v < 1:
+		return time.Time{}.Add(time.Duration(v * float64(24*time.Hour)).Round(time.Millisecond)).Format("15:04:05.999")
+	case kind == dateCell:
+		if t, err := excelize.ExcelDateToTime(v, from1904); err == nil {
+			return strings.TrimSuffix(t.Format(dateAndTime), " 00:00:00")
+		}
+	}
+	return formatNumber(v)
+}
+
+// hasTableOfNumbers tells data from a cover sheet, whose numbers are few and
+// stand beside their labels.
+func (s *sheet) hasTableOfNumbers() bool {
+	rows, cells := 0, 0
+	for _, r := range s.records[:min(len(s.records), sampleRows)] {
+		if numbers := len(slices.DeleteFunc(slices.Clone(r.fields), func(cell string) bool { return !isNumber(cell) })); numbers > 0 {
+			rows, cells = rows+1, cells+numbers
+		}
+	}
+	return rows >= 2 && (cells >= 2*rows || 3*rows >= 2*min(len(s.records), sampleRows) || rows >= 10)
+}
+
+func (s *sheet) table(o Options) (*table, error) {
+	mark := s.settleDecimalMark(o.Decimal)
+	l, err := findLayout(s.records[:min(len(s.records), sampleRows)], "", o)
+	if err != nil {
+		return nil, err
+	}
+	data := slices.DeleteFunc(s.records, func(r record) bool { return r.line < l.firstLine })
+	s.fillMerged(data)
+	t := &table{notes: l.notes, mark: mark, lines: make([]int32, len(data))}
+	for i, r := range data {
+		t.lines[i] = int32(r.line)
+	}
+	for j, name := range l.names {
+		t.columns = append(t.columns, column{name: name, text: columnOf(data, j)})
+	}
+	if s.kinds.uncalculated != "" {
+		t.note("Cell %s has a formula with no saved result, so it counts as missing; open and save the workbook in a spreadsheet to calculate it.", s.kinds.uncalculated)
+	}
+	return t, nil
+}
+
+// settleDecimalMark handles numbers typed as text with a decimal comma: the
+// stored numbers, which must not be misread along with them, get one too.
+func (s *sheet) settleDecimalMark(given string) string {
+	each := func(kind cellKind, visit func(cell *string)) {
+		for _, r := range s.records {
+			for j := range r.fields {
+				if r.fields[j] != "" && s.kinds.at(r.line, j) == kind {
+					visit(&r.fields[j])
+				}
+			}
+		}
+	}
+	if given == "" {
+		var typed []string
+		each(textCell, func(cell *string) { typed = append(typed, *cell) })
+		if count := survey(typed); count.commaOnly > count.pointOnly {
+			given = ","
+		}
+	}
+	if given == "," {
+		each(numberCell, func(cell *string) { *cell = strings.Replace(*cell, ".", ",", 1) })
+	}
+	return given
+}
+
+// fillMerged repeats a value that is merged down a column, such as a group's
+// name, in each of its rows.
+func (s *sheet) fillMerged(data []record) {
+	filled := 0 // bounds the work if ranges overlap, which no spreadsheet allows
+	for _, m := range s.kinds.merged {
+		i, found := slices.BinarySearchFunc(data, m.top, func(r record, line int) int { return r.line - line })
+		if !found || m.column >= s.width {
+			continue
+		}
+		for below := i + 1; below < len(data) && data[below].line <= m.bottom && filled < len(data)*s.width; below++ {
+			data[below].fields[m.column] = data[i].fields[m.column]
+			filled++
+		}
+	}
+}
