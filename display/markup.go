@@ -1,6 +1,7 @@
 package display
 
 import (
+	"context"
 	"strings"
 
 	"github.com/eigenbook/eigenbook/kernel/lang"
@@ -25,7 +26,7 @@ func SVG(source string) Markup { return Markup{mimeSVG, source} }
 // String returns the source text.
 func (m Markup) String() string { return m.source }
 
-func (m Markup) bundle() (lang.Bundle, error) {
+func (m Markup) bundle(context.Context) (lang.Bundle, error) {
 	bundle := lang.Bundle{textForm(mimeText, m.source)}
 	if m.mime != "" {
 		bundle = append(bundle, textForm(m.mime, m.source))

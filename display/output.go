@@ -38,7 +38,7 @@ func Show(v ...any) error { return ShowContext(context.Background(), v...) }
 // ShowContext is [Show] on the context's frontend.
 func ShowContext(ctx context.Context, v ...any) error {
 	for _, value := range v {
-		bundle, err := Render(value)
+		bundle, err := RenderContext(ctx, value)
 		if err != nil {
 			return err
 		}
@@ -76,7 +76,7 @@ func (o *Output) Update(v any) error { return o.UpdateContext(context.Background
 
 // UpdateContext is [Output.Update] on the context's frontend.
 func (o *Output) UpdateContext(ctx context.Context, v any) error {
-	bundle, err := Render(v)
+	bundle, err := RenderContext(ctx, v)
 	if err != nil {
 		return err
 	}

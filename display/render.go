@@ -1,10 +1,13 @@
 package display
 
 import (
+	"context"
 	"fmt"
+	"image"
 	"reflect"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 
 	"github.com/eigenbook/eigenbook/display/internal/abridge"
 	"github.com/eigenbook/eigenbook/display/internal/tabular"
@@ -28,7 +31,9 @@ type LaTeXer interface{ LaTeX() string }
 type SVGer interface{ SVG() string }
 
 // bundler is one of this package's own values, which may carry an error.
-type bundler interface{ bundle() (lang.Bundle, error) }
+type bundler interface {
+	bundle(context.Context) (lang.Bundle, error)
+}
 
 const (
 	mimeText     = "text/plain"
@@ -42,17 +47,20 @@ const (
 // Render returns every form in which v can be shown, plain text first. An
 // ordinary value's text is what %v prints, abridged if it is huge or cyclic.
 // The error is the one that a figure carries, or a panic in v's own methods.
-func Render(v any) (bundle lang.Bundle, err error) {
+func Render(v any) (lang.Bundle, error) { return RenderContext(context.Background(), v) }
+
+// RenderContext is [Render], given up if the context is cancelled.
+func RenderContext(ctx context.Context, v any) (bundle lang.Bundle, err error) {
 	defer recoverAs(&err, fmt.Sprintf("showing a %T", v))
 	if !isNil(v) {
-		if bundle, err = richForms(v); bundle != nil || err != nil {
+		if bundle, err = richForms(ctx, v); bundle != nil || err != nil {
 			return bundle, err
 		}
 		// After var m mat.Dense, it is &m that has the methods.
 		if value := reflect.ValueOf(v); value.Kind() == reflect.Struct {
 			pointer := reflect.New(value.Type())
 			pointer.Elem().Set(value)
-			if bundle, err = richForms(pointer.Interface()); bundle != nil || err != nil {
+			if bundle, err = richForms(ctx, pointer.Interface()); bundle != nil || err != nil {
 				return bundle, err
 			}
 		}
@@ -61,17 +69,21 @@ func Render(v any) (bundle lang.Bundle, err error) {
 }
 
 // richForms returns nil for a value that is only text.
-func richForms(v any) (lang.Bundle, error) {
+func richForms(ctx context.Context, v any) (lang.Bundle, error) {
 	if forms := markupForms(v); forms != nil {
 		return append(lang.Bundle{textForm(mimeText, abridge.Sprint(v))}, forms...), nil
 	}
 	switch v := v.(type) {
 	case bundler:
-		return v.bundle()
+		return v.bundle(ctx)
+	case *plot.Plot:
+		return FromPlot(v).bundle(ctx)
 	case Tabler:
 		return tableForms(v.Tables()...), nil
 	case mat.Matrix:
 		return tableForms(view.Matrix("", v, rowNames(v), columnNames(v))), nil
+	case image.Image:
+		return imageForms(v)
 	}
 	return nil, nil
 }

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"context"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -56,7 +57,7 @@ func (m *NamedMatrix) RowNames() []string { return m.rows }
 // ColumnNames returns the names of the columns, or nil.
 func (m *NamedMatrix) ColumnNames() []string { return m.columns }
 
-func (m *NamedMatrix) bundle() (lang.Bundle, error) {
+func (m *NamedMatrix) bundle(context.Context) (lang.Bundle, error) {
 	if m.err != nil {
 		return nil, m.err
 	}
@@ -65,6 +66,10 @@ func (m *NamedMatrix) bundle() (lang.Bundle, error) {
 
 func asMatrix(data any) (mat.Matrix, error) {
 	switch data := data.(type) {
+	case *NamedMatrix:
+		if data != nil {
+			return data, data.err
+		}
 	case mat.Matrix:
 		if !isNil(data) {
 			return data, nil

@@ -1,0 +1,154 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/display/internal/chart"
+)
+
+// maxClasses is the most that a legend lists.
+const maxClasses = 200
+
+// coloring is the meaning of a figure's by argument: classes, values or nothing.
+type coloring struct {
+	entries []chart.Entry // one for each class, in order
+	numbers []int         // the classes' numbers, if they are numbers
+	class   []int         // each row's index in entries
+	values  []float64
+}
+
+// newColoring reads by, which must have an element for each of n rows.
+func newColoring(by any, n int) (c coloring, err error) {
+	if m, ok := by.(mat.Matrix); ok && !isNil(m) {
+		if _, cols := m.Dims(); cols == 1 {
+			by = mat.Col(nil, 0, m)
+		}
+	}
+	list := reflect.ValueOf(by)
+	if by == nil || list.Kind() == reflect.Slice && list.IsNil() {
+		return c, nil
+	}
+	if list.Kind() == reflect.Slice {
+		if list.Len() != n {
+			return c, fmt.Errorf("%d labels or values for %d rows", list.Len(), n)
+		}
+		switch zero := reflect.Zero(list.Type().Elem()); {
+		case zero.CanFloat():
+			return coloring{values: convert(list, reflect.Value.Float)}, nil
+		case zero.CanInt():
+			return byNumber(convert(list, func(v reflect.Value) int { return int(v.Int()) }))
+		case zero.CanUint():
+			return byNumber(convert(list, func(v reflect.Value) int { return int(v.Uint()) }))
+		case zero.Kind() == reflect.String:
+			return byName(convert(list, reflect.Value.String))
+		case zero.Kind() == reflect.Bool:
+			return byName(convert(list, func(v reflect.Value) string { return strconv.FormatBool(v.Bool()) }))
+		}
+	}
+	return c, fmt.Errorf("cannot colour by %s: want nil, classes ([]int or []string) or values ([]float64)", describe(by))
+}
+
+func convert[T any](list reflect.Value, element func(reflect.Value) T) []T {
+	out := make([]T, list.Len())
+	for i := range out {
+		out[i] = element(list.Index(i))
+	}
+	return out
+}
+
+// group returns the distinct labels in order, and each row's index among them.
+func group[T comparable](labels []T, compare func(a, b T) int) (distinct []T, class []int, err error) {
+	index := map[T]int{}
+	for _, label := range labels {
+		if index[label] = 0; len(index) > maxClasses {
+			return nil, nil, fmt.Errorf("more than %d classes: pass a []float64 to colour by value, or use Labels or Explore to name rows", maxClasses)
+		}
+	}
+	distinct = slices.SortedFunc(maps.Keys(index), compare)
+	for i, label := range distinct {
+		index[label] = i
+	}
+	class = make([]int, len(labels))
+	for row, label := range labels {
+		class[row] = index[label]
+	}
+	return distinct, class, nil
+}
+
+func byNumber(labels []int) (c coloring, err error) {
+	if c.numbers, c.class, err = group(labels, cmp.Compare); err != nil {
+		return c, err
+	}
+	for i, number := range c.numbers {
+		style := chart.Style(i)
+		// A small number keeps its look in a figure that lacks some classes.
+		if c.numbers[0] >= 0 && c.numbers[len(c.numbers)-1] < chart.Colors {
+			style = chart.Style(number)
+		}
+		c.entries = append(c.entries, chart.Entry{Name: strconv.Itoa(number), Style: style})
+	}
+	return c, nil
+}
+
+func byName(labels []string) (c coloring, err error) {
+	var names []string
+	names, c.class, err = group(labels, compareNames)
+	for i, name := range names {
+		c.entries = append(c.entries, chart.Entry{Name: cmp.Or(name, "(blank)"), Style: chart.Style(i)})
+	}
+	return c, err
+}
+
+// compareNames orders text as people do: "week 2" comes before "week 10".
+func compareNames(a, b string) int {
+	split := func(s string) (string, float64) {
+		if number, err := strconv.ParseFloat(s, 64); err == nil {
+			return "", number
+		}
+		stem := strings.TrimRight(s, "0123456789")
+		number, _ := strconv.ParseFloat(s[len(stem):], 64)
+		return stem, number
+	}
+	stemA, numberA := split(a)
+	stemB, numberB := split(b)
+	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(numberA, numberB), cmp.Compare(a, b))
+}
+
+// addPoints draws the figure's rows, and explains their colours in the legend.
+func (f *Figure) addPoints(x, y []float64, c coloring) {
+	f.points, f.classes = &chart.Points{X: x, Y: y}, c.numbers
+	f.summary += ": " + count(len(x), "point")
+	switch {
+	case c.values != nil:
+		f.points.Values = c.values
+		f.points.Scale = &chart.Scale{Range: chart.RangeOf(c.values).Padded(0)}
+		f.chart.Legend.Scale = f.points.Scale
+	case c.class != nil:
+		f.points.Styles = make([]chart.Style, len(x))
+		for row, class := range c.class {
+			f.points.Styles[row] = c.entries[class].Style
+		}
+		f.chart.Legend.Entries = c.entries
+		f.summary += " in " + count(len(c.entries), "class")
+	}
+	f.chart.Add(f.points)
+}
+
+// count writes a number with its noun, such as "3 classes".
+func count(n int, noun string) string {
+	if n != 1 && strings.HasSuffix(noun, "s") {
+		noun += "e"
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

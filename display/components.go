@@ -1,0 +1,139 @@
+package display
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/view"
+)
+
+// Spectral is a result whose components each explain a share of the data.
+type Spectral interface{ Spectrum() view.Spectrum }
+
+// Linear is a result whose components are made of the original variables.
+type Linear interface{ Axes() view.Axes }
+
+// Scree draws a bar for what each component explains, and their running total as
+// steps. It takes a result such as PCA's, or a []float64 that is drawn as given.
+func Scree(result any) *Figure {
+	return newFigure("Scree", func(f *Figure) error {
+		shares, isList := result.([]float64)
+		if spectral, ok := result.(Spectral); ok && !isNil(result) {
+			shares = spectral.Spectrum().Shares
+			f.chart.Plot.Y.Tick.Marker = chart.Numbers{Percent: true}
+		} else if !isList {
+			return fmt.Errorf("got %s; want a []float64, or the result of a method that explains variance, such as PCA", describe(result))
+		}
+		if len(shares) == 0 {
+			return errors.New("there are no components")
+		}
+		if i := slices.IndexFunc(shares, func(v float64) bool { return !chart.Finite(v) }); i >= 0 {
+			return fmt.Errorf("value %d is %g", i, shares[i])
+		}
+		bars := &chart.Bars{Heights: slices.Clone(shares), First: 1, Pitch: 1, Width: 0.8, Style: f.addEntry("Individual", chart.BoxKey)}
+		steps := &chart.Line{Points: chart.Points{Style: f.addEntry("Cumulative", chart.LineKey)}}
+		for i, total := range floats.CumSum(make([]float64, len(shares)), shares) {
+			steps.X, steps.Y = append(steps.X, float64(i)+0.5, float64(i)+1.5), append(steps.Y, total, total)
+		}
+		x := &f.chart.Plot.X
+		x.Tick.Marker, x.Min, x.Max = chart.Numbers{Whole: true}, 0.3, float64(len(shares))*1.01+0.6
+		f.chart.Grounded = true
+		f.chart.Add(chart.Rules{}, bars, steps)
+		f.Axes("Component", "Explained variance")
+		f.summary += ": " + count(len(shares), "component")
+		return nil
+	})
+}
+
+// Biplot draws the scores on the first two components of a result such as PCA's,
+// with an arrow for each variable. By is as for [Scatter]. The arrows share one
+// scale, chosen to fill the picture; only the 25 longest are drawn.
+func Biplot(result Linear, by any) *Figure {
+	const maxArrows = 25
+	return newFigure("Biplot", func(f *Figure) error {
+		if isNil(result) {
+			return errors.New("the result is nil: check the error of the call that made it")
+		}
+		axes := result.Axes()
+		if _, cols, err := dims(axes.Loadings); err != nil {
+			return err
+		} else if cols < 2 {
+			return errors.New("the result has one component, and a biplot needs two")
+		}
+		if err := f.scatter(axes.Scores, by); err != nil {
+			return err
+		}
+		arrows := variableArrows(axes)
+		if len(arrows) > maxArrows {
+			f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("The %d longest of %d arrows", maxArrows, len(arrows)))
+			arrows = arrows[:maxArrows]
+		}
+		x, y := chart.RangeOf(f.points.X), chart.RangeOf(f.points.Y)
+		scale := 0.9 * max(-x.Min, x.Max, -y.Min, y.Max) / cmp.Or(math.Hypot(arrows[0].X, arrows[0].Y), 1)
+		for _, arrow := range arrows {
+			arrow.X, arrow.Y = scale*arrow.X, scale*arrow.Y
+			if err := f.addLabel(arrow); err != nil {
+				return err
+			}
+		}
+		f.points.Faint = true
+		f.chart.Size = chart.Pixels(600, 500)
+		f.Axes(componentNames(axes, true)[:2]...)
+		return nil
+	})
+}
+
+// variableArrows returns an arrow for each variable, the longest first.
+func variableArrows(axes view.Axes) []chart.Label {
+	variables, _ := axes.Loadings.Dims()
+	arrows := make([]chart.Label, variables)
+	for i, name := range namesOrNumbers(axes.Variables, variables) {
+		arrows[i] = chart.Label{Text: name, X: axes.Loadings.At(i, 0), Y: axes.Loadings.At(i, 1), Arrow: true}
+	}
+	slices.SortStableFunc(arrows, func(a, b chart.Label) int { return cmp.Compare(math.Hypot(b.X, b.Y), math.Hypot(a.X, a.Y)) })
+	return arrows
+}
+
+func componentNames(axes view.Axes, withShares bool) []string {
+	_, k := axes.Loadings.Dims()
+	names := make([]string, k)
+	for j := range names {
+		if names[j] = fmt.Sprint("Component ", j+1); j < len(axes.Components) {
+			names[j] = axes.Components[j]
+		}
+		if withShares && j < len(axes.Shares) {
+			names[j] += fmt.Sprintf(" (%.1f%%)", 100*axes.Shares[j])
+		}
+	}
+	return names
+}
+
+// Loadings draws a heat map of each variable's weight in each component. It
+// takes a result such as PCA's, or a matrix of variables × components.
+func Loadings(result any) *Figure {
+	return newFigure("Loadings", func(f *Figure) error {
+		var axes view.Axes
+		if linear, ok := result.(Linear); ok && !isNil(result) {
+			axes = linear.Axes()
+		} else if m, ok := result.(mat.Matrix); ok && !isNil(result) {
+			axes = view.Axes{Loadings: m, Variables: rowNames(m), Components: columnNames(m)}
+		} else {
+			return fmt.Errorf("got %s; want a matrix, or the result of a linear method such as PCA", describe(result))
+		}
+		if _, _, err := dims(axes.Loadings); err != nil {
+			return err
+		}
+		if err := f.heatmap(axes.Loadings, axes.Variables, componentNames(axes, false)); err != nil {
+			return err
+		}
+		f.chart.Legend.Scale.Centre()
+		return nil
+	})
+}

@@ -1,0 +1,208 @@
+// Package chart draws figures on gonum's plots. Gonum supplies the axes; this
+// package adds the marks, equal scales, legends beside the data, and panels.
+package chart
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/eigenbook/eigenbook/display/internal/canvas"
+)
+
+// Layer is one set of marks.
+type Layer interface {
+	plot.Plotter
+	// Cover calls include for each place that the axes must reach. A NaN
+	// coordinate asks nothing of its axis.
+	Cover(include func(x, y float64))
+}
+
+// Aspect relates the scales of a chart's two axes.
+type Aspect int
+
+// The aspects.
+const (
+	Free        Aspect = iota
+	EqualRanges        // equal scales, by widening one axis's range
+	EqualFrame         // equal scales, by narrowing the frame
+)
+
+// Chart is one pair of axes with its marks, title and legend.
+type Chart struct {
+	Plot   *plot.Plot
+	Layers []Layer // drawn in order
+	Legend Legend
+	Notes  []string // small print under the chart
+	Aspect Aspect
+	Size   vg.Point // its natural size, without the title and legend
+
+	// Margin is the room around the marks, as a share of their extent.
+	Margin float64
+	// Grounded makes the y axis reach zero, for bars to stand on.
+	Grounded bool
+
+	fitted  [2]Range // the ranges that Fit gave the axes
+	offAxis int      // how many values a log axis cannot show
+}
+
+// New returns an empty chart.
+func New() *Chart {
+	p := plot.New()
+	p.Title.TextStyle = textStyle(titleSize)
+	p.Legend.TextStyle = textStyle(smallSize)
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Padding = 0
+		axis.LineStyle = axisLine
+		axis.Label.TextStyle = aligned(textStyle(labelSize), draw.XCenter, draw.YBottom)
+		axis.Label.Padding = 4
+		axis.Tick.LineStyle = axisLine
+		axis.Tick.Length = 3.5
+		axis.Tick.Marker = Numbers{}
+	}
+	p.X.Tick.Label = aligned(textStyle(smallSize), draw.XCenter, -1.2)
+	p.Y.Tick.Label = aligned(textStyle(smallSize), draw.XRight, -0.58)
+	c := &Chart{Plot: p, Size: Pixels(500, 340), Margin: 0.05}
+	p.Add(layers{c})
+	c.fitted = [2]Range{rangeOf(p.X), rangeOf(p.Y)}
+	return c
+}
+
+// Around returns a chart that draws a plot made elsewhere, in its own style.
+func Around(p *plot.Plot) *Chart {
+	return &Chart{Plot: p, Size: Pixels(560, 380), fitted: [2]Range{Empty, Empty}}
+}
+
+// Pixels converts a size in CSS pixels.
+func Pixels(width, height float64) vg.Point {
+	return vg.Point{X: vg.Length(width), Y: vg.Length(height)}.Scale(canvas.Pixel)
+}
+
+// layers shows a chart's layers to gonum as one plotter.
+type layers struct{ chart *Chart }
+
+func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
+	for _, layer := range l.chart.Layers {
+		layer.Plot(c, p)
+	}
+}
+
+func (l layers) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
+	for _, layer := range l.chart.Layers {
+		if boxer, ok := layer.(plot.GlyphBoxer); ok {
+			boxes = append(boxes, boxer.GlyphBoxes(p)...)
+		}
+	}
+	return boxes
+}
+
+// Add puts layers on top of the others, and fits the axes around them all.
+func (c *Chart) Add(layers ...Layer) {
+	c.Layers = append(c.Layers, layers...)
+	c.Fit()
+}
+
+// Fit sets the axes' ranges from the layers. It leaves alone an axis whose range
+// someone else has set.
+func (c *Chart) Fit() {
+	axes := [2]*plot.Axis{&c.Plot.X, &c.Plot.Y}
+	logX, logY := isLog(*axes[0]), isLog(*axes[1])
+	ranges := [2]Range{Empty, Empty}
+	c.offAxis = 0
+	for _, layer := range c.Layers {
+		layer.Cover(func(x, y float64) {
+			if logX && x <= 0 || logY && y <= 0 {
+				c.offAxis++
+				return
+			}
+			ranges[0].Include(x)
+			ranges[1].Include(y)
+		})
+	}
+	for i, axis := range axes {
+		if rangeOf(*axis) != c.fitted[i] {
+			continue
+		}
+		switch r := ranges[i]; {
+		case isLog(*axis):
+			r = Range{math.Log10(r.Min), math.Log10(r.Max)}.Padded(c.Margin)
+			c.fitted[i] = Range{math.Pow(10, r.Min), math.Pow(10, r.Max)}
+		case i == 1 && c.Grounded:
+			r.Include(0)
+			c.fitted[i] = r.Padded(c.Margin)
+			if r.Min == 0 {
+				c.fitted[i].Min = 0
+			}
+		default:
+			c.fitted[i] = r.Padded(c.Margin)
+		}
+		axis.Min, axis.Max = c.fitted[i].Min, c.fitted[i].Max
+	}
+}
+
+func (c *Chart) notes() []string {
+	if c.offAxis == 0 {
+		return c.Notes
+	}
+	return append([]string{fmt.Sprintf("Values off the log axis (zero or negative): %d", c.offAxis)}, c.Notes...)
+}
+
+// Range is an interval of values.
+type Range struct{ Min, Max float64 }
+
+// Empty is the range that holds nothing.
+var Empty = Range{math.Inf(1), math.Inf(-1)}
+
+// RangeOf returns the range of the finite values.
+func RangeOf(values []float64) Range {
+	r := Empty
+	for _, v := range values {
+		r.Include(v)
+	}
+	return r
+}
+
+func rangeOf(axis plot.Axis) Range { return Range{axis.Min, axis.Max} }
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// Include widens r to hold v, if v is finite.
+func (r *Range) Include(v float64) {
+	if !Finite(v) {
+		return
+	}
+	if v < r.Min {
+		r.Min = v
+	}
+	if v > r.Max {
+		r.Max = v
+	}
+}
+
+// Span is the range's length.
+func (r Range) Span() float64 { return r.Max - r.Min }
+
+// Middle is the range's centre.
+func (r Range) Middle() float64 { return r.Min/2 + r.Max/2 }
+
+// WithSpan returns the range of the given length around r's centre.
+func (r Range) WithSpan(span float64) Range { return Range{r.Middle() - span/2, r.Middle() + span/2} }
+
+// Padded adds a share of r's length at each end. A range that is empty, or whose
+// ends differ only by rounding, is given some length.
+func (r Range) Padded(share float64) Range {
+	size := max(-r.Min, r.Max)
+	switch {
+	case !(r.Min <= r.Max):
+		return Range{0, 1}
+	case size < 1e-290:
+		return Range{-1, 1}
+	case r.Span() <= 1e-14*size:
+		return r.WithSpan(min(size, max(2, size/1e6)))
+	}
+	return Range{r.Min - share*r.Span(), r.Max + share*r.Span()}
+}

@@ -1,0 +1,104 @@
+package chart
+
+import (
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Grid is charts in rows. A legend that they have in common is drawn once.
+type Grid struct {
+	Title   string
+	Charts  []*Chart
+	Columns int
+}
+
+func (g *Grid) rows() int { return (len(g.Charts) + g.Columns - 1) / g.Columns }
+
+// legends returns the legend that stands beside the whole grid, and those that
+// stay with each chart.
+func (g *Grid) legends() (shared Legend, own []Legend) {
+	common, count := true, 0
+	for _, c := range g.Charts {
+		own = append(own, c.Legend)
+		if !c.Legend.isEmpty() {
+			common = common && (count == 0 || shared.equal(c.Legend))
+			shared = c.Legend
+			count++
+		}
+	}
+	if !common {
+		return Legend{}, own
+	}
+	return shared, make([]Legend, len(g.Charts))
+}
+
+func (g *Grid) title(width vg.Length) caption {
+	return newCaption(textStyle(titleSize+1), g.Title, width-2*border)
+}
+
+// NaturalSize is the size at which the grid looks best in a notebook.
+func (g *Grid) NaturalSize() vg.Point {
+	shared, own := g.legends()
+	most := Pixels(max(840/float64(g.Columns), 150), 0).X
+	var cell vg.Point
+	for i, c := range g.Charts {
+		size := c.Size.Scale(min(1, most/c.Size.X))
+		size.Y += min(c.Size.Y-size.Y, 16) // the labels do not shrink
+		size = size.Add(c.captionSize(size.X)).Add(vg.Point{X: own[i].width(size.Y * 0.8)})
+		cell = vg.Point{X: max(cell.X, size.X), Y: max(cell.Y, size.Y)}
+	}
+	size := vg.Point{X: cell.X * vg.Length(g.Columns), Y: cell.Y * vg.Length(g.rows())}
+	return size.Add(vg.Point{X: shared.width(size.Y * 0.75), Y: g.title(size.X).room()})
+}
+
+// Draw draws the grid in the whole of the canvas.
+func (g *Grid) Draw(c draw.Canvas) error {
+	shared, own := g.legends()
+	title := g.title(c.Size().X)
+	area := draw.Crop(c, 0, 0, 0, -title.room())
+	legendHeight := area.Size().Y * 0.75
+	area.Max.X -= shared.width(legendHeight)
+
+	tiles := draw.Tiles{Cols: g.Columns, Rows: g.rows()}
+	layouts := make([]*layout, len(g.Charts))
+	for i, chart := range g.Charts {
+		var err error
+		if layouts[i], err = chart.layOut(tiles.At(area, i%g.Columns, i/g.Columns), own[i]); err != nil {
+			return err
+		}
+	}
+	var frames vg.Rectangle
+	for i, chart := range g.Charts {
+		l, err := chart.layOut(g.alignedCell(layouts, i), own[i])
+		if err != nil {
+			return err
+		}
+		l.draw()
+		if i == 0 {
+			frames = l.frame.Rectangle
+		}
+		frames.Min.Y = l.frame.Min.Y
+	}
+	title.draw(c, area.Center().X, c.Max.Y-border)
+	shared.draw(area, area.Max.X-border, frames, legendHeight)
+	return nil
+}
+
+// alignedCell trims the cell of chart i so that its frame lines up with the
+// others in its row and column.
+func (g *Grid) alignedCell(layouts []*layout, i int) draw.Canvas {
+	own := layouts[i].frame
+	var left, bottom, top vg.Length
+	for j, other := range layouts {
+		if g.Charts[i].Aspect == EqualFrame || g.Charts[j].Aspect == EqualFrame {
+			continue // such a frame floats in its cell
+		}
+		if j%g.Columns == i%g.Columns {
+			left = max(left, other.frame.Min.X-own.Min.X)
+		}
+		if j/g.Columns == i/g.Columns {
+			bottom, top = max(bottom, other.frame.Min.Y-own.Min.Y), min(top, other.frame.Max.Y-own.Max.Y)
+		}
+	}
+	return draw.Crop(layouts[i].cell, left, 0, bottom, top)
+}

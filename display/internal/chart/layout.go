@@ -1,0 +1,173 @@
+package chart
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/eigenbook/eigenbook/display/internal/typeset"
+)
+
+const (
+	border    vg.Length = 6 // around each chart, so that nothing touches the edge
+	titleGap  vg.Length = 5
+	leastSide vg.Length = 12 // of a frame that is worth drawing
+)
+
+var errTooSmall = errors.New("the labels and legend leave no room for the data: give the figure a larger Size")
+
+// NaturalSize is the size at which the chart looks best.
+func (c *Chart) NaturalSize() vg.Point {
+	size := c.Size.Add(c.captionSize(c.Size.X))
+	size.X += c.Legend.width(c.Size.Y * 0.8)
+	return size
+}
+
+// captionSize is the room that the title and notes add to a chart of a given width.
+func (c *Chart) captionSize(width vg.Length) vg.Point {
+	title, notes := c.captions(width - 2*border)
+	return vg.Point{Y: title.room() + notes.room()}
+}
+
+func (c *Chart) captions(width vg.Length) (title, notes caption) {
+	small := textStyle(smallSize - 1)
+	small.Color = faintInk
+	return newCaption(withFallbacks(c.Plot.Title.TextStyle), c.Plot.Title.Text, width),
+		newCaption(small, strings.Join(c.notes(), "\n"), width)
+}
+
+// Draw draws the chart in the whole of the canvas.
+func (c *Chart) Draw(cell draw.Canvas) error {
+	l, err := c.layOut(cell, c.Legend)
+	if err == nil {
+		l.draw()
+	}
+	return err
+}
+
+// layout is a chart arranged for one canvas. It works on a copy of the plot, so
+// that drawing changes nothing.
+type layout struct {
+	plot         plot.Plot
+	cell         draw.Canvas
+	area         draw.Canvas // the axes with their labels
+	frame        draw.Canvas // the data
+	title, notes caption
+	legend       Legend
+	legendHeight vg.Length
+}
+
+func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
+	l := &layout{plot: *c.Plot, cell: cell, legend: legend}
+	p := &l.plot
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		if axis.Min <= axis.Max && !Finite(4*(axis.Max-axis.Min)) || axis.Min != axis.Min || axis.Max != axis.Max {
+			return nil, fmt.Errorf("cannot draw an axis from %g to %g: rescale the values", axis.Min, axis.Max)
+		}
+		axis.Label.TextStyle, axis.Tick.Label = withFallbacks(axis.Label.TextStyle), withFallbacks(axis.Tick.Label)
+	}
+	p.Legend.TextStyle = withFallbacks(p.Legend.TextStyle)
+	p.Title.Text, p.BackgroundColor = "", nil
+	if background := c.Plot.BackgroundColor; background != nil {
+		cell.SetColor(background)
+		cell.Fill(cell.Path())
+	}
+
+	inner := draw.Crop(cell, border, -border, border, -border)
+	l.title, l.notes = c.captions(inner.Size().X)
+	l.area = draw.Crop(inner, 0, 0, l.notes.room(), -l.title.room())
+	l.legendHeight = l.area.Size().Y * 0.85
+	l.area.Max.X -= legend.width(l.legendHeight)
+	p.X.Label.Text = shorten(p.X.Label.TextStyle, p.X.Label.Text, 0.8*l.area.Size().X)
+	p.Y.Label.Text = shorten(p.Y.Label.TextStyle, p.Y.Label.Text, 0.8*l.area.Size().Y)
+
+	aspect := c.Aspect
+	if isLog(p.X) || isLog(p.Y) {
+		aspect = Free
+	} else if aspect == EqualRanges && c.fitted != [2]Range{rangeOf(p.X), rangeOf(p.Y)} {
+		aspect = EqualFrame // a range that was asked for stays
+	}
+	if err := l.settle(aspect); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// settle finds the frame. Its size decides the ticks and, with equal scales, the
+// ranges, while their labels decide its size. So the first rounds choose ticks,
+// and the later ones converge with those ticks fixed.
+func (l *layout) settle(aspect Aspect) error {
+	const choosing, rounds = 3, 6
+	p, whole := &l.plot, l.area
+	l.frame = p.DataCanvas(whole) // this also repairs empty ranges
+	x, y := p.X, p.Y
+	l.frame.Rectangle = whole.Rectangle
+	for round := range rounds {
+		size := l.frame.Size()
+		if !(size.X >= leastSide && size.Y >= leastSide) {
+			return errTooSmall
+		}
+		xRange, yRange := rangeOf(x), rangeOf(y)
+		switch aspect {
+		case EqualRanges:
+			unit := max(xRange.Span()/float64(size.X), yRange.Span()/float64(size.Y))
+			xRange, yRange = xRange.WithSpan(unit*float64(size.X)), yRange.WithSpan(unit*float64(size.Y))
+			p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = xRange.Min, xRange.Max, yRange.Min, yRange.Max
+		case EqualFrame:
+			room := size.Add(whole.Size()).Sub(l.area.Size())
+			unit := max(xRange.Span()/float64(room.X), yRange.Span()/float64(room.Y))
+			size = vg.Point{X: vg.Length(xRange.Span() / unit), Y: vg.Length(yRange.Span() / unit)}
+			size = vg.Point{X: max(size.X, leastSide+1), Y: max(size.Y, leastSide+1)}
+			spare := room.Sub(size).Scale(0.5)
+			l.area = draw.Crop(whole, spare.X, -spare.X, spare.Y, -spare.Y)
+		}
+		if round < choosing {
+			chooseTicks(&p.X, x, size.X, true)
+			chooseTicks(&p.Y, y, size.Y, false)
+		}
+		l.frame = p.DataCanvas(l.area)
+		if aspect == EqualFrame { // the labels' room was not yet known
+			l.frame.Max = vg.Point{X: max(l.frame.Max.X, l.frame.Min.X+leastSide), Y: max(l.frame.Max.Y, l.frame.Min.Y+leastSide)}
+		}
+		if over := l.overhang(); over > 0 {
+			whole.Min.X += over
+			l.area.Min.X += over
+			l.frame = p.DataCanvas(l.area)
+		}
+	}
+	return nil
+}
+
+// overhang is how far the x axis's labels stick out on the left, which gonum
+// does not allow for.
+func (l *layout) overhang() (most vg.Length) {
+	x := l.plot.X
+	for _, tick := range x.Tick.Marker.Ticks(x.Min, x.Max) {
+		if at := l.frame.X(x.Norm(tick.Value)); l.frame.ContainsX(at) {
+			most = max(most, l.cell.Min.X+border/2-at-x.Tick.Label.Rectangle(tick.Label).Min.X)
+		}
+	}
+	return most
+}
+
+func (l *layout) draw() {
+	l.plot.Draw(l.area)
+	inner := draw.Crop(l.cell, border, -border, 0, 0)
+	l.title.draw(inner, l.frame.Center().X, l.area.Max.Y+l.title.room())
+	l.notes.draw(inner, l.frame.Center().X, l.area.Min.Y-titleGap)
+	l.legend.draw(l.cell, l.area.Max.X, l.frame.Rectangle, l.legendHeight)
+}
+
+// withFallbacks replaces gonum's plain text handler, which drops the characters
+// that its font lacks.
+func withFallbacks(style text.Style) text.Style {
+	if plain, ok := style.Handler.(text.Plain); style.Handler == nil || ok && plain.Fonts == (typeset.Handler{}).Cache() {
+		style.Handler = typeset.Handler{}
+	}
+	return style
+}

@@ -1,0 +1,170 @@
+package chart
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// tickSpacing is the least distance between an axis's numbers.
+const tickSpacing vg.Length = 32
+
+// chooseTicks gives axis as many of the original's ticks as fit its length.
+func chooseTicks(axis *plot.Axis, original plot.Axis, length vg.Length, horizontal bool) {
+	axis.Tick.Label = original.Tick.Label
+	switch marker := original.Tick.Marker.(type) {
+	case Numbers:
+		marker.log = isLog(*axis)
+		marker.most = float64(length / tickSpacing)
+		if horizontal {
+			marker.most = min(marker.most, float64(length/(widest(axis.Tick.Label, marker.Ticks(axis.Min, axis.Max))+12)))
+		}
+		axis.Tick.Marker = plot.ConstantTicks(marker.Ticks(axis.Min, axis.Max))
+	case Names:
+		axis.Tick.Marker = marker.fit(axis, length, horizontal)
+	}
+}
+
+func widest(style draw.TextStyle, ticks []plot.Tick) (width vg.Length) {
+	for _, tick := range ticks {
+		width = max(width, style.Width(tick.Label))
+	}
+	return width
+}
+
+// Numbers puts ticks at round numbers.
+type Numbers struct {
+	Whole   bool // none between the integers
+	Percent bool // 0.5 reads 50%
+	log     bool
+	most    float64 // intervals; zero means a usual number
+}
+
+// Ticks implements plot.Ticker.
+func (n Numbers) Ticks(lo, hi float64) []plot.Tick {
+	if n.most == 0 {
+		n.most = 7
+	}
+	if n.log && hi/lo > 20 {
+		return n.powers(lo, hi)
+	}
+	step := RoundStep((hi - lo) / min(max(n.most, 3), 12))
+	if math.Floor(hi/step) <= math.Ceil(lo/step) { // one number gives no scale
+		step = RoundStep(step / 2.6)
+	}
+	if n.Whole {
+		step = max(step, 1)
+	}
+	var ticks []plot.Tick
+	first := math.Ceil(lo/step - 1e-9)
+	for i := 0.0; i < 30 && (first+i)*step <= hi+step*1e-9; i++ {
+		value := (first + i) * step
+		ticks = append(ticks, plot.Tick{Value: max(lo, min(value, hi)), Label: n.label(value, step, max(-lo, hi))})
+	}
+	return ticks
+}
+
+// RoundStep returns the least of 1, 2 or 5 times a power of ten that reaches step.
+func RoundStep(step float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(step)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= step*(1-1e-9) {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func (n Numbers) label(value, step, largest float64) string {
+	suffix := ""
+	if n.Percent {
+		value, step, largest, suffix = 100*value, 100*step, 100*largest, "%"
+	}
+	exponent := func(x float64) int { return int(math.Floor(math.Log10(x) + 1e-9)) }
+	if step < 1e6 && largest >= 1e-3 {
+		return withMinus(strconv.FormatFloat(value, 'f', max(0, -exponent(step)), 64)) + suffix
+	}
+	if value == 0 {
+		return "0" + suffix
+	}
+	digits, power, _ := strings.Cut(strconv.FormatFloat(value, 'e', max(0, exponent(math.Abs(value))-exponent(step)), 64), "e")
+	e, _ := strconv.Atoi(power)
+	return withMinus(digits) + "×" + powerOfTen(e) + suffix
+}
+
+func withMinus(number string) string { return strings.Replace(number, "-", "−", 1) }
+
+func powerOfTen(exponent int) string {
+	return "10" + strings.Map(func(r rune) rune {
+		if r == '-' {
+			return '⁻'
+		}
+		return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
+	}, strconv.Itoa(exponent))
+}
+
+func (n Numbers) powers(lo, hi float64) (ticks []plot.Tick) {
+	lo, hi = math.Log10(lo), math.Log10(hi)
+	for _, tick := range (Numbers{Whole: true, most: n.most}).Ticks(lo, hi) {
+		exponent := int(math.Round(tick.Value))
+		ticks = append(ticks, plot.Tick{Value: math.Pow10(exponent), Label: powerOfTen(exponent)})
+	}
+	return ticks
+}
+
+// Names labels the positions 0, 1, 2, … of an axis.
+type Names []string
+
+// Ticks implements plot.Ticker.
+func (n Names) Ticks(float64, float64) []plot.Tick { return n.every(1 + len(n)/100) }
+
+func (n Names) every(step int) (ticks plot.ConstantTicks) {
+	for i := 0; i < len(n); i += step {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: oneLine(textStyle(smallSize), n[i], nameWidth)})
+	}
+	return ticks
+}
+
+// nameWidth is the most room that one name takes on an axis or in a legend.
+const nameWidth vg.Length = 150
+
+// Width is the width of the longest name as it is drawn.
+func (n Names) Width() vg.Length { return widest(textStyle(smallSize), n.Ticks(0, 0)) }
+
+// fit slants names that are too wide, and skips some if they would still touch.
+func (n Names) fit(axis *plot.Axis, length vg.Length, horizontal bool) plot.ConstantTicks {
+	style := &axis.Tick.Label
+	pitch, needed := length/vg.Length(axis.Max-axis.Min), style.Font.Size*1.1
+	if horizontal {
+		if n.Width()+4 <= pitch {
+			return n.every(1)
+		}
+		*style = aligned(*style, draw.XRight, -0.9)
+		style.Rotation, needed = math.Pi/4, needed*1.25
+	}
+	return n.every(max(1, int(math.Ceil(float64(needed/pitch)))))
+}
+
+// LogScale is gonum's, except that a value that is not positive lies far off
+// the axis instead of causing a panic.
+type LogScale struct{}
+
+// Normalize implements plot.Normalizer.
+func (LogScale) Normalize(lo, hi, x float64) float64 {
+	if x <= 0 {
+		return -1e3
+	}
+	return plot.LogScale{}.Normalize(lo, hi, x)
+}
+
+func isLog(axis plot.Axis) bool {
+	switch axis.Scale.(type) {
+	case LogScale, plot.LogScale:
+		return true
+	}
+	return false
+}
