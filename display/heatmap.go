@@ -1,10 +1,8 @@
 package display
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -12,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
-	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
 // Heatmap draws a matrix with a colour for each value, and with the values too
@@ -116,56 +113,4 @@ func namesOrNumbers(names []string, n int) []string {
 		names[i] = strconv.Itoa(i)
 	}
 	return names
-}
-
-// Correlation draws a heat map of the correlations between the columns of X. A
-// matrix that already holds correlations is drawn as it is. Constant columns,
-// which have none, are grey.
-func Correlation(X mat.Matrix) *Figure { return CorrelationContext(context.Background(), X) }
-
-// CorrelationContext is [Correlation], given up if the context is cancelled.
-func CorrelationContext(ctx context.Context, X mat.Matrix) *Figure {
-	return newFigure("Correlation", func(f *Figure) error {
-		if _, _, err := dims(X); err != nil {
-			return err
-		}
-		R := X
-		if !isPairTable(X, 1) {
-			var err error
-			if R, err = correlations(ctx, X); err != nil {
-				return err
-			}
-		}
-		if err := f.heatmap(R, columnNames(X), columnNames(X)); err != nil {
-			return err
-		}
-		*f.chart.Legend.Scale = chart.Scale{Range: chart.Range{Min: -1, Max: 1}, Ramp: chart.Diverging}
-		return nil
-	})
-}
-
-// isPairTable reports whether m is symmetric with the given value all along its
-// diagonal, as tables of correlations and of distances are.
-func isPairTable(m mat.Matrix, diagonal float64) bool {
-	const tolerance = 1e-6
-	rows, cols := m.Dims()
-	if rows != cols {
-		return false
-	}
-	for i := range rows {
-		if math.Abs(m.At(i, i)-diagonal) > tolerance {
-			return false
-		}
-		for j := range i {
-			if a, b := m.At(i, j), m.At(j, i); math.Abs(a-b) > tolerance*max(1, math.Abs(a)) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func correlations(ctx context.Context, X mat.Matrix) (mat.Matrix, error) {
-	_ = memory.Check
-	return X, nil
 }
