@@ -1,0 +1,170 @@
+// Package library holds the compiled packages that cells can import, with no
+// network and no Go toolchain: their types for the checker, their code as
+// reflect values, the source of their generic functions, and their doc comments.
+//
+// After a change to the API of stdlib/... or display, run
+//
+//	go generate -run own ./interp/internal/library
+package library
+
+//go:generate go run ./gen own
+//go:generate go run ./gen std gonum twins
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/token"
+	"go/types"
+	"maps"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/eigenbook/eigenbook/interp/internal/library/archive"
+	"github.com/eigenbook/eigenbook/interp/internal/library/generated/gonum"
+	"github.com/eigenbook/eigenbook/interp/internal/library/generated/own"
+	"github.com/eigenbook/eigenbook/interp/internal/library/generated/std"
+	"github.com/eigenbook/eigenbook/interp/internal/library/symbol"
+)
+
+// Library is one session's view of the packages. Its methods are safe for
+// concurrent use, though Import adds to the scopes of the packages that the
+// imported one mentions.
+type Library struct {
+	fset *token.FileSet
+	// platform is the part of an archive that describes this machine.
+	platform string
+
+	mu       sync.Mutex
+	compiled map[string]*compiled
+	// packages also holds incomplete ones, which others' export data mentions.
+	packages map[string]*types.Package
+	crawler  crawler
+	methods  map[*types.Func]reflect.Value
+}
+
+// compiled is one importable package.
+type compiled struct {
+	symbols  []symbol.Symbol
+	archives embed.FS
+
+	docs map[string]string // nil until wanted
+	twin *Source           // nil until wanted
+}
+
+// New returns a library that records positions in fset. It loads nothing yet.
+func New(fset *token.FileSet) *Library {
+	l := &Library{
+		fset:     fset,
+		platform: archive.Variant(runtime.GOOS, runtime.GOARCH),
+		compiled: map[string]*compiled{},
+		packages: map[string]*types.Package{"unsafe": types.Unsafe},
+		methods:  map[*types.Func]reflect.Value{},
+	}
+	add := func(tables []symbol.Package, archives embed.FS) {
+		for _, table := range tables {
+			l.compiled[table.Path] = &compiled{symbols: table.Symbols, archives: archives}
+		}
+	}
+	add(std.Packages, std.Archives)
+	add(gonum.Packages, gonum.Archives)
+	add(own.Packages, own.Archives)
+	add([]symbol.Package{{Path: "unsafe"}, {Path: builtin}}, std.Archives)
+	return l
+}
+
+// builtin is the package that documents the predeclared names.
+const builtin = "builtin"
+
+// Paths lists the import paths, sorted.
+func (l *Library) Paths() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.compiled)), func(path string) bool { return path == builtin })
+}
+
+// Import implements [types.Importer]. The types are those of the running
+// platform, but of the Go release that generated them: find a compiled struct's
+// field by its name, not by its index.
+func (l *Library) Import(path string) (*types.Package, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.load(path)
+}
+
+func (l *Library) load(path string) (*types.Package, error) {
+	if l.compiled[path] == nil || path == builtin {
+		return nil, fmt.Errorf("package %s is not built into this kernel", path)
+	}
+	if pkg := l.packages[path]; pkg != nil && pkg.Complete() {
+		return pkg, nil
+	}
+	a, err := l.archive(path)
+	if err != nil {
+		return nil, err
+	}
+	part := l.platform
+	if !a.Has(part) {
+		part = archive.Export
+		if err := l.loadVariantsMentionedBy(a); err != nil {
+			return nil, err
+		}
+	}
+	data, err := a.Read(part)
+	if err != nil {
+		return nil, err
+	}
+	return gcexportdata.Read(bytes.NewReader(data), l.fset, l.packages, path)
+}
+
+// loadVariantsMentionedBy loads the packages that differ on this platform before
+// export data made for another can repeat their types: the first to declare wins.
+func (l *Library) loadVariantsMentionedBy(a archive.Archive) error {
+	if l.platform == archive.Variant("linux", "amd64") {
+		return nil
+	}
+	mentions, err := a.Read(archive.Mentions)
+	if err != nil {
+		return err
+	}
+	for path := range strings.FieldsSeq(string(mentions)) {
+		if l.compiled[path] == nil {
+			continue
+		}
+		other, err := l.archive(path)
+		if err == nil && other.Has(l.platform) {
+			_, err = l.load(path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Library) archive(path string) (archive.Archive, error) {
+	data, err := l.compiled[path].archives.ReadFile(archive.FileName(path))
+	if err != nil {
+		return archive.Archive{}, err
+	}
+	return archive.Open(data)
+}
+
+// owner returns the importable package that declares obj, or nil. A cell's or a
+// twin's objects have none.
+func (l *Library) owner(obj types.Object) *compiled {
+	if !l.declares(obj) {
+		return nil
+	}
+	return l.compiled[obj.Pkg().Path()]
+}
+
+// declares reports whether obj comes from export data.
+func (l *Library) declares(obj types.Object) bool {
+	return obj.Pkg() != nil && l.packages[obj.Pkg().Path()] == obj.Pkg()
+}
