@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // suitsTree reports whether the data has so few columns that a k-d tree prunes
@@ -14,7 +16,7 @@ func (s *search) suitsTree() bool {
 }
 
 func (s *search) walkTree(ctx context.Context) error {
-	tree := &kdTree{metric: s.metric, d: s.ref.d, order: identity(s.ref.n)}
+	tree := &kdTree{metric: s.metric, d: s.ref.d, order: ranking.Identity(s.ref.n)}
 	if _, err := tree.build(ctx, s.ref, 0, s.ref.n); err != nil {
 		return err
 	}
@@ -154,12 +156,4 @@ func (t *kdTree) beyond(a, b []float64, bound float64) bool {
 		sum += (v - b[c]) * (v - b[c])
 	}
 	return sum > bound*bound*rounding+underflow
-}
-
-func identity(n int) []int32 {
-	order := make([]int32, n)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	return order
 }

@@ -2,33 +2,22 @@ package neighbors
 
 import (
 	"math"
-	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
-
-// A candidate is a lower bound on a score above a row's index, so that
-// candidates sort as integers.
-type candidate uint64
-
-func newCandidate(score float32, index int32) candidate {
-	bits := max(int32(math.Float32bits(score)), 0) // a negative bound says no more than zero
-	return candidate(bits)<<32 | candidate(uint32(index))
-}
-
-func (c candidate) score() float32 { return math.Float32frombits(uint32(c >> 32)) }
-func (c candidate) index() int32   { return int32(uint32(c)) }
 
 // A sieve narrows one query's references down by their scores, so that exact
 // distances are needed for few more than k.
 type sieve struct {
 	query      int32
-	limit      float32 // no reference with a higher score can be an answer
-	candidates []candidate
+	limit      float32       // no reference with a higher score can be an answer
+	candidates []ranking.Key // by the least that each can score
 	best       shortlist
 }
 
 func (s *sketchedSearch) newSieves(queries []int32) []sieve {
 	room := min(2*s.k+32, s.ref.n+1)
-	space, sieves := make([]candidate, room*len(queries)), make([]sieve, len(queries))
+	space, sieves := make([]ranking.Key, room*len(queries)), make([]sieve, len(queries))
 	for at, i := range queries {
 		sieves[at] = sieve{query: i, limit: s.score(s.radius), candidates: space[at*room : at*room : (at+1)*room], best: s.newShortlist()}
 	}
@@ -55,7 +44,7 @@ func (s *sketchedSearch) offer(v *sieve, score float32, ref int32) {
 	if s.self && ref == v.query || v.best.closedTo(ref) {
 		return
 	}
-	v.candidates = append(v.candidates, newCandidate(score, ref))
+	v.candidates = append(v.candidates, ranking.NewKey(score, ref))
 	if len(v.candidates) == cap(v.candidates) {
 		s.narrow(v)
 		// Ties, or gaps too fine for float32, leave many that only exact distances part.
@@ -71,15 +60,15 @@ func (s *sketchedSearch) narrow(v *sieve) {
 	if s.k == 0 || len(v.candidates) <= s.k {
 		return
 	}
-	selectLeast(v.candidates, s.k)
-	var most candidate
+	ranking.SelectLeast(v.candidates, s.k)
+	var most ranking.Key
 	for _, c := range v.candidates[:s.k] {
-		most = max(most, newCandidate(c.score()+s.refSketch.slack[c.index()], 0))
+		most = max(most, ranking.NewKey(c.Score()+s.refSketch.slack[c.Index()], 0))
 	}
-	v.limit = min(v.limit, most.score()+s.querySketch.slack[v.query])
+	v.limit = min(v.limit, most.Score()+s.querySketch.slack[v.query])
 	kept := s.k
 	for _, c := range v.candidates[s.k:] {
-		if c.score() <= v.limit {
+		if c.Score() <= v.limit {
 			v.candidates[kept] = c
 			kept++
 		}
@@ -90,7 +79,7 @@ func (s *sketchedSearch) narrow(v *sieve) {
 // measure moves the candidates to the shortlist by their exact distances.
 func (s *sketchedSearch) measure(v *sieve) {
 	for _, c := range v.candidates {
-		v.best.add(match{s.distance(int(v.query), int(c.index())), c.index()})
+		v.best.add(match{s.distance(int(v.query), int(c.Index())), c.Index()})
 	}
 	v.candidates, v.limit = v.candidates[:0], min(v.limit, s.score(v.best.bound))
 }
@@ -111,26 +100,4 @@ func (s *sketchedSearch) finish(sieves []sieve) error {
 		*v = sieve{}
 	}
 	return nil
-}
-
-// selectLeast moves the k least of the distinct values in c to its front.
-func selectLeast(c []candidate, k int) {
-	for tries := 0; k > 0 && k < len(c); tries++ {
-		if len(c) <= 4 || tries > 64 {
-			slices.Sort(c)
-			return
-		}
-		a, b, z := c[0], c[len(c)/2], c[len(c)-1]
-		pivot := max(min(a, b), min(max(a, b), z))
-		less := 0
-		for i, v := range c { // no branch on the comparison, which is a coin toss
-			c[i], c[less] = c[less], v
-			less += int((v - pivot) >> 63)
-		}
-		if k <= less {
-			c = c[:less]
-		} else {
-			c, k = c[less:], k-less
-		}
-	}
 }

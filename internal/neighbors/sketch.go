@@ -12,6 +12,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 var errOverflow = errors.New("the distances between rows overflow float64; divide the data by a constant")
@@ -29,6 +30,23 @@ type sketch struct {
 
 // padded returns row i with the zeros that follow it.
 func (k *sketch) padded(i int) []float32 { return k.rows.Data[i*k.rows.Stride:][:k.rows.Stride] }
+
+// gather returns the listed rows side by side, to be read only. Unless they
+// already lie so, it copies them to space, which it enlarges as needed.
+func (k *sketch) gather(space *[]float32, rows []int32) linalg.Matrix[float32] {
+	m := k.rows
+	m.Rows = len(rows)
+	if first := int(rows[0]); int(rows[len(rows)-1]) == first+len(rows)-1 && slices.IsSorted(rows) {
+		m.Data = m.Data[first*m.Stride:]
+		return m
+	}
+	*space = slices.Grow((*space)[:0], len(rows)*m.Stride)
+	for _, i := range rows {
+		*space = append(*space, k.padded(int(i))...)
+	}
+	m.Data = *space
+	return m
+}
 
 // A sketchedSearch is a search with sketches of its references and queries.
 type sketchedSearch struct {
@@ -155,7 +173,7 @@ func (s *sketchedSearch) score(distance float64) float32 {
 const tileRows, tileCols = 384, 384
 
 // everyColumn lists all the references of a tile.
-var everyColumn = identity(tileCols)
+var everyColumn = ranking.Identity(tileCols)
 
 // fillTile returns the entries for all pairs of the given sketched rows.
 func (s *sketchedSearch) fillTile(space []float32, queries, refs linalg.Matrix[float32]) linalg.Matrix[float32] {

@@ -2,10 +2,12 @@ package neighbors
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // sweep scores every pair of a query and a reference, tile by tile.
@@ -22,24 +24,48 @@ func (s *sketchedSearch) sweep(ctx context.Context) error {
 	if s.self && s.k > 0 && s.ref.d >= 96 {
 		return s.sweepHalf(ctx)
 	}
-	queries, refs := identity(s.query.n), identity(s.ref.n)
-	grain := min(tileRows, max(64, parallel.Blocks(s.query.n, 2*parallel.Workers())))
-	return eachBlock(ctx, s.query.n, grain, func(lo, hi int) error {
+	return s.sweepQueries(ctx, ranking.Identity(s.query.n))
+}
+
+// sweepQueries answers the given queries from all references.
+func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) error {
+	refs := ranking.Identity(s.ref.n)
+	grain := min(tileRows, max(64, parallel.Blocks(len(queries), 2*parallel.Workers())))
+	return eachBlock(ctx, len(queries), grain, func(lo, hi int) error {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
-		sieves := s.newSieves(queries[lo:hi])
-		for from := 0; from < s.ref.n; from += tileCols {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			to := min(from+tileCols, s.ref.n)
-			tile := s.fillTile(w.tile[:], s.querySketch.rows.RowRange(lo, hi), s.refSketch.rows.RowRange(from, to))
-			for i := range sieves {
-				s.sift(&sieves[i], tile.Row(i), s.refSketch.bias[from:to], refs[from:to], w.hits[:])
-			}
+		sieves, group := s.newSieves(queries[lo:hi]), make([]*sieve, hi-lo)
+		for i := range group {
+			group[i] = &sieves[i]
+		}
+		if err := s.compare(ctx, w, group, refs); err != nil {
+			return err
 		}
 		return s.finish(sieves)
 	})
+}
+
+// compare offers each of the references to each of the sieves.
+func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*sieve, refs []int32) error {
+	for group := range slices.Chunk(sieves, tileRows) {
+		for i, v := range group {
+			w.rows[i] = v.query
+		}
+		queries := s.querySketch.gather(&w.queries, w.rows[:len(group)])
+		for part := range slices.Chunk(refs, tileCols) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for j, ref := range part {
+				w.bias[j] = s.refSketch.bias[ref]
+			}
+			tile := s.fillTile(w.tile[:], queries, s.refSketch.gather(&w.refs, part))
+			for i, v := range group {
+				s.sift(v, tile.Row(i), w.bias[:], part, w.hits[:])
+			}
+		}
+	}
+	return nil
 }
 
 // A workspace is one worker's room for a tile.
@@ -47,6 +73,9 @@ type workspace struct {
 	tile [tileRows * tileCols]float32
 	hits [tileCols + lanes]int32
 	bias [tileCols]float32
+	rows [tileRows]int32
+
+	queries, refs []float32 // gathered rows
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -55,7 +84,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // The answers are exact, so the order in which tiles finish does not matter.
 func (s *sketchedSearch) sweepHalf(ctx context.Context) error {
 	n, sketch := s.ref.n, s.refSketch
-	rows := identity(n)
+	rows := ranking.Identity(n)
 	sieves := s.newSieves(rows)
 	blocks := parallel.Blocks(n, tileCols)
 	locks := make([]sync.Mutex, blocks)

@@ -1,0 +1,139 @@
+package layout
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/parallel"
+)
+
+// smooth turns the columns of y into the leading eigenvectors, after the trivial
+// one, of a connected graph's D^-½·W·D^-½. It overwrites the graph's weights, and
+// leaves y alone if the graph is too small for that to help.
+//
+// It uses subspace iteration with a Chebyshev filter rather than Lanczos: a long
+// thin graph has gaps too small for either to resolve quickly, and this can stop
+// at any time with a smoother version of y, which is all that a start needs.
+func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64) error {
+	const mostPasses, spare = 12, 2
+	n, width := y.Rows, (y.Cols+spare+3)&^3
+	if n < 4*width {
+		return nil
+	}
+	root := normalizeAdjacency(g)
+	floats.Scale(1/linalg.Norm(root), root) // the trivial eigenvector
+
+	v, image, space := linalg.New[float64](n, width), linalg.New[float64](n, width), linalg.New[float64](n, width)
+	random := rand.New(rand.NewPCG(seed, 3))
+	for i := range n {
+		row := v.Row(i)
+		for c := copy(row, y.Row(i)); c < width; c++ {
+			row[c] = random.NormFloat64()
+		}
+	}
+	for pass := 0; ; pass++ {
+		orthonormalize(v, root)
+		if err := multiply(ctx, g, image, v, 1, 0, 0); err != nil {
+			return err
+		}
+		projected, err := linalg.Mul(ctx, v.T(), image)
+		if err != nil {
+			return err
+		}
+		ritz, err := linalg.TopEigen(ctx, projected, width)
+		if err != nil {
+			return err
+		}
+		wanted := ritz.Vectors.ColRange(0, y.Cols)
+		linalg.GemmSerial(1, v, wanted, 0, y)
+		if pass == mostPasses || pass > 1 && converged(image, wanted, ritz.Values) {
+			return nil
+		}
+		if v, space, err = filter(ctx, g, v, space, clamp(ritz.Values[width-1], 0.5, 0.99)); err != nil {
+			return err
+		}
+	}
+}
+
+// normalizeAdjacency divides each weight by the roots of its ends' degrees, and
+// returns those roots.
+func normalizeAdjacency(g *affinity.Graph) []float64 {
+	root := g.Degrees()
+	for i, degree := range root {
+		root[i] = math.Sqrt(degree)
+	}
+	for i := range root {
+		index, weight := g.Row(i)
+		for e, j := range index {
+			weight[e] /= float32(root[i] * root[j])
+		}
+	}
+	return root
+}
+
+// orthonormalize makes the columns of v orthonormal, and orthogonal to trivial.
+func orthonormalize(v linalg.Dense, trivial []float64) {
+	columns := linalg.Clone(v.T())
+	for c := range columns.Rows {
+		column := columns.Row(c)
+		linalg.Axpy(-linalg.Dot(trivial, column), trivial, column)
+		for earlier := range c {
+			linalg.Axpy(-linalg.Dot(columns.Row(earlier), column), columns.Row(earlier), column)
+		}
+		floats.Scale(1/max(linalg.Norm(column), 1e-300), column)
+	}
+	linalg.Copy(v, columns.T())
+}
+
+// converged reports whether each wanted Ritz vector's residual is small beside
+// the gap to the last Ritz value.
+func converged(image, wanted linalg.Dense, values []float64) bool {
+	images := linalg.New[float64](wanted.Cols, image.Rows)
+	linalg.GemmSerial(1, wanted.T(), image.T(), 0, images)
+	for c := range images.Rows {
+		allowed := 0.1 * (values[c] - values[len(values)-1])
+		if linalg.Dot(images.Row(c), images.Row(c))-values[c]*values[c] > allowed*allowed {
+			return false
+		}
+	}
+	return true
+}
+
+// filter applies a Chebyshev polynomial that is small for eigenvalues below cut
+// and grows quickly above it. It returns the result and the other matrix.
+func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Dense, cut float64) (_, _ linalg.Dense, err error) {
+	const degree = 12
+	scale, shift := 2/(cut+1), (1-cut)/(cut+1) // map [-1, cut] to [-1, 1]
+	err = multiply(ctx, g, space, v, scale, shift, 0)
+	for d := 1; d < degree && err == nil; d++ {
+		v, space = space, v
+		err = multiply(ctx, g, space, v, 2*scale, 2*shift, -1)
+	}
+	return space, v, err
+}
+
+// multiply sets dst to scale·g·v + shift·v + keep·dst, four columns at a time.
+func multiply(ctx context.Context, g *affinity.Graph, dst, v linalg.Dense, scale, shift, keep float64) error {
+	return parallel.For(ctx, v.Rows, 2048, func(lo, hi int) {
+		for c := 0; c < v.Cols; c += 4 {
+			data, stride := v.Data[c:], v.Stride
+			for i := lo; i < hi; i++ {
+				index, weight := g.Row(i)
+				var s0, s1, s2, s3 float64
+				for e, j := range index {
+					w, other := float64(weight[e]), (*[4]float64)(data[int(j)*stride:])
+					s0, s1, s2, s3 = s0+w*other[0], s1+w*other[1], s2+w*other[2], s3+w*other[3]
+				}
+				own, out := data[i*stride:], dst.Row(i)[c:]
+				for at, sum := range [4]float64{s0, s1, s2, s3} {
+					out[at] = scale*sum + shift*own[at] + keep*out[at]
+				}
+			}
+		}
+	})
+}

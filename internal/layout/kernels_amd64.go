@@ -1,0 +1,110 @@
+package layout
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
+
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+func repel(sums, targets *bodyLanes, bodies []body, list []int32, dims int) {
+	switch {
+	case !hasAVX2:
+		repelGo(sums, targets, bodies, list)
+	case dims == 3:
+		repel3AVX2(sums, targets, bodies, list)
+	default:
+		repel2AVX2(sums, targets, bodies, list)
+	}
+}
+
+func attract(sum, own *body, y []float32, index []int32, weight []float32) {
+	if hasAVX2 && len(index) >= lanes {
+		attractAVX2(sum, own, y, index, weight[:len(index)])
+		return
+	}
+	attractGo(sum, own, y, index, weight)
+}
+
+func strain(own *body, y []float32, index []int32, weight []float32) float32 {
+	if hasAVX2 && len(index) >= lanes {
+		return strainAVX2(own, y, index, weight[:len(index)])
+	}
+	return strainGo(own, y, index, weight)
+}
+
+func nudge(own, others []float32, ownStride, otherStride, dims, count int, f *force) {
+	if hasAVX2 {
+		whole := (count + lanes - 1) &^ (lanes - 1)
+		nudgeAVX2(own[:(dims-1)*ownStride+whole], others[:(dims-1)*otherStride+whole], ownStride, otherStride, dims, count, f)
+		return
+	}
+	nudgeGo(own, others, ownStride, otherStride, dims, count, f)
+}
+
+// inVectors returns how many of n float64 the assembly takes.
+func inVectors(n int) int {
+	if hasAVX2 {
+		return n &^ 3
+	}
+	return 0
+}
+
+func addSquaredGaps(w, axis []float64, own float64) {
+	n := inVectors(len(w))
+	if n > 0 {
+		addSquaredGapsAVX2(w[:n], axis[:n], own)
+	}
+	addSquaredGapsGo(w[n:], axis[n:], own)
+}
+
+func studentSquared(w []float64) (total float64) {
+	n := inVectors(len(w))
+	if n > 0 {
+		total = studentSquaredAVX2(w[:n])
+	}
+	return total + studentSquaredGo(w[n:])
+}
+
+func gaussian(w []float64, shift float64) (total float64) {
+	n := inVectors(len(w))
+	if n > 0 {
+		total = gaussianAVX2(w[:n], shift)
+	}
+	return total + gaussianGo(w[n:], shift)
+}
+
+// Constants that the assembly reads by position.
+var (
+	singles = [...]float32{1, leastSquare, mostExponent, -mostExponent, longestNudge, -longestNudge}
+	doubles = [...]float64{
+		1, leastExponent, math.Log2E, math.Ln2, 0x1.8p52 + 1023, // the last rounds to a biased exponent
+		1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880,
+	}
+	laneNumbers = [lanes]int32{0, 1, 2, 3, 4, 5, 6, 7}
+)
+
+//go:noescape
+func repel2AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
+
+//go:noescape
+func repel3AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
+
+//go:noescape
+func attractAVX2(sum, own *body, y []float32, index []int32, weight []float32)
+
+//go:noescape
+func strainAVX2(own *body, y []float32, index []int32, weight []float32) float32
+
+//go:noescape
+func nudgeAVX2(own, others []float32, ownStride, otherStride, dims, count int, f *force)
+
+//go:noescape
+func addSquaredGapsAVX2(w, axis []float64, own float64)
+
+//go:noescape
+func studentSquaredAVX2(w []float64) float64
+
+//go:noescape
+func gaussianAVX2(w []float64, shift float64) float64

@@ -1,0 +1,16 @@
+//go:build !amd64
+
+package layout
+
+func repel(sums, targets *bodyLanes, bodies []body, list []int32, _ int) {
+	repelGo(sums, targets, bodies, list)
+}
+
+var (
+	attract        = attractGo
+	strain         = strainGo
+	nudge          = nudgeGo
+	addSquaredGaps = addSquaredGapsGo
+	studentSquared = studentSquaredGo
+	gaussian       = gaussianGo
+)

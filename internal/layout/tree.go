@@ -1,0 +1,177 @@
+package layout
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
+)
+
+// pointSize is the stride of a layout in up to three dimensions.
+const pointSize = 4
+
+// A body is a point, or the centre of several: three coordinates and a count.
+type body [pointSize]float32
+
+// A box bounds some points.
+type box struct{ lower, upper [3]float32 }
+
+// A tree is a complete binary k-d tree over a layout. Node j of level l holds
+// places j·2ˡ up to (j+1)·2ˡ of order, so level 0 is the points themselves.
+type tree struct {
+	dims   int
+	order  []int32 // the row at each place
+	first  []int32 // each level's first node, and at the end the number of nodes
+	bodies []body  // by node
+	// diagonals holds the squared diagonal of each node's box when it was built.
+	diagonals []float32
+	keys      []ranking.Key // scratch, by place
+}
+
+func newTree(n, dims int) *tree {
+	t := &tree{dims: dims, order: ranking.Identity(n), first: []int32{0, int32(n)}, keys: make([]ranking.Key, n)}
+	for count := n; count > 1; {
+		count = (count + 1) / 2
+		t.first = append(t.first, t.first[len(t.first)-1]+int32(count))
+	}
+	nodes := t.first[len(t.first)-1]
+	t.bodies, t.diagonals = make([]body, nodes), make([]float32, nodes)
+	return t
+}
+
+func (t *tree) top() int            { return len(t.first) - 2 }
+func (t *tree) width(level int) int { return int(t.first[level+1] - t.first[level]) }
+
+// blockLevel is the level of the subtrees that threads take whole.
+const blockLevel = 9
+
+// build sorts the points into the tree, and fits it to them.
+func (t *tree) build(ctx context.Context, y linalg.Matrix[float32]) error {
+	lowest := min(blockLevel, t.top())
+	for level := t.top(); level >= lowest; level-- {
+		if err := parallel.For(ctx, t.width(level), 1, func(j, _ int) { t.split(y.Data, level, j, level == lowest) }); err != nil {
+			return err
+		}
+	}
+	return t.refit(ctx, y)
+}
+
+// split divides a node's points between its children along its widest axis, and
+// if deep goes on to divide theirs.
+func (t *tree) split(y []float32, level, j int, deep bool) {
+	lo, half := j<<level, 1<<(level-1)
+	rows := t.order[lo:min(lo+2*half, len(t.order))]
+	var diagonal, widest, origin float32
+	axis := 0
+	for c := range t.dims {
+		lower, upper := extent(y[c:], rows)
+		diagonal += (upper - lower) * (upper - lower)
+		if upper-lower > widest {
+			axis, widest, origin = c, upper-lower, lower
+		}
+	}
+	t.diagonals[int(t.first[level])+j] = diagonal
+	if level == 1 {
+		return
+	}
+	keys := t.keys[lo:][:len(rows)]
+	for at, i := range rows {
+		keys[at] = ranking.NewKey(y[int(i)*pointSize+axis]-origin, i)
+	}
+	ranking.SelectLeast(keys, half)
+	for at, key := range keys {
+		rows[at] = key.Index()
+	}
+	if deep {
+		t.split(y, level-1, 2*j, true)
+		if len(rows) > half {
+			t.split(y, level-1, 2*j+1, true)
+		}
+	}
+}
+
+// extent returns the least and greatest of y[i·pointSize] over the rows.
+func extent(y []float32, rows []int32) (lower, upper float32) {
+	// Integers that sort as the floats do need no branches and no care for NaN.
+	flip := func(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
+	lo, hi := int32(math.MaxInt32), int32(math.MinInt32)
+	for _, i := range rows {
+		v := flip(int32(math.Float32bits(y[int(i)*pointSize])))
+		lo, hi = min(lo, v), max(hi, v)
+	}
+	return math.Float32frombits(uint32(flip(lo))), math.Float32frombits(uint32(flip(hi)))
+}
+
+// refit moves every body to the centre of its points, keeping the tree's shape.
+func (t *tree) refit(ctx context.Context, y linalg.Matrix[float32]) error {
+	const levels = 13
+	err := parallel.For(ctx, len(t.order), 1<<levels, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			t.bodies[at] = body(y.Data[int(t.order[at])*pointSize:])
+			t.bodies[at][3] = 1
+		}
+		for level := 1; level <= min(levels, t.top()); level++ {
+			t.merge(level, lo>>level, (hi-1)>>level+1)
+		}
+	})
+	for level := levels + 1; level <= t.top(); level++ {
+		t.merge(level, 0, t.width(level))
+	}
+	return err
+}
+
+// merge computes nodes lo to hi of a level from their children.
+func (t *tree) merge(level, lo, hi int) {
+	children, parents := t.bodies[t.first[level-1]:t.first[level]], t.bodies[t.first[level]:]
+	for j := lo; j < hi; j++ {
+		a, p := &children[2*j], &parents[j]
+		if 2*j+1 == len(children) {
+			*p = *a
+			continue
+		}
+		b := &children[2*j+1]
+		count := a[3] + b[3]
+		share := b[3] / count
+		p[0], p[1], p[2], p[3] = a[0]+share*(b[0]-a[0]), a[1]+share*(b[1]-a[1]), a[2]+share*(b[2]-a[2]), count
+	}
+}
+
+// list appends nodes that hold every point once, each so small or so far that
+// seen from anywhere in the target it acts as one body: its diagonal is under
+// angle·√(1 + d²). The 1 is the kernel's own, which blurs all finer detail.
+func (t *tree) list(nodes []int32, target box, angle float32) []int32 {
+	cx, rx := (target.upper[0]+target.lower[0])/2, (target.upper[0]-target.lower[0])/2
+	cy, ry := (target.upper[1]+target.lower[1])/2, (target.upper[1]-target.lower[1])/2
+	cz, rz := (target.upper[2]+target.lower[2])/2, (target.upper[2]-target.lower[2])/2
+	// Level by level and without branches: whether a node opens cannot be predicted.
+	var space [2][512]int32
+	open, next := append(space[0][:0], 0), space[1][:0]
+	for level := t.top(); level > 0; level-- {
+		first, children := t.first[level], int32(t.width(level-1))
+		taken, opened := len(nodes), 0
+		nodes, next = lengthen(nodes, taken+len(open)), lengthen(next[:0], 2*len(open))
+		for _, j := range open {
+			b := &t.bodies[first+j]
+			dx, dy, dz := beyond(b[0]-cx, rx), beyond(b[1]-cy, ry), beyond(b[2]-cz, rz)
+			far := int(math.Float32bits(t.diagonals[first+j]-angle*angle*(1+dx*dx+dy*dy+dz*dz)) >> 31)
+			nodes[taken], next[opened], next[opened+1] = first+j, 2*j, 2*j+1
+			taken, opened = taken+far, opened+2-2*far
+		}
+		if opened > 0 && next[opened-1] == children {
+			opened-- // the last node had one child
+		}
+		nodes, open, next = nodes[:taken], next[:opened], open
+	}
+	return append(nodes, open...)
+}
+
+// beyond returns max(0, |offset| − radius).
+func beyond(offset, radius float32) float32 {
+	gap := math.Float32frombits(math.Float32bits(offset)&^(1<<31)) - radius
+	return math.Float32frombits(uint32(max(0, int32(math.Float32bits(gap)))))
+}
+
+func lengthen(s []int32, n int) []int32 { return slices.Grow(s, n-len(s))[:n] }
