@@ -18,8 +18,6 @@ const (
 	// Points move little in a step, so the tree's shape and the lists serve for
 	// several; the bodies follow their points at every step.
 	rebuildEvery = 10
-	// openingAngle trades the repulsion's accuracy for speed; see tree.list.
-	openingAngle = 0.7
 )
 
 // A treeField computes t-SNE's forces in up to three dimensions, in float32.
@@ -63,7 +61,7 @@ func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forc
 				for c := range y.Cols {
 					target.lower[c], target.upper[c] = extent(y.Data[c:], rows)
 				}
-				*list = f.tree.list((*list)[:0], target, openingAngle)
+				*list = f.tree.list((*list)[:0], target)
 			}
 			f.totals[at/groupSize] = f.repel(at, rows, *list)
 		}
