@@ -1,0 +1,44 @@
+package classify_test
+
+import (
+	"fmt"
+	"log"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/classify"
+	"github.com/eigenbook/eigenbook/stdlib/datasets"
+)
+
+func ExampleLogistic() {
+	iris := datasets.Iris()
+	model, err := classify.Logistic(iris.X, iris.Y, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	score, _ := model.Score(iris.X, iris.Y)
+	fmt.Printf("%.4f\n", score)
+	// Output: 0.9733
+}
+
+func ExampleKNN() {
+	X := mat.NewDense(4, 1, []float64{1, 2, 8, 9})
+	model, err := classify.KNN(X, []int{0, 0, 1, 1}, 3, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	predicted, _ := model.Predict(mat.NewDense(2, 1, []float64{3, 7}))
+	fmt.Println(predicted)
+	// Output: [0 1]
+}
+
+func ExampleAccuracy() {
+	fmt.Println(classify.Accuracy([]int{0, 1, 1, 2}, []int{0, 1, 2, 2}))
+	// Output: 0.75 <nil>
+}
+
+func ExampleConfusion() {
+	c, _ := classify.Confusion([]int{0, 0, 1}, []int{0, 1, 1}, "cat", "dog")
+	fmt.Println(c.Names, c.Counts.RawRowView(0), c.Recall)
+	// Output: [cat dog] [1 1] [0.5 1]
+}
