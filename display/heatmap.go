@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 )
@@ -44,8 +45,11 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 			X: chart.Range{Min: -0.5, Max: float64(cols) - 0.5}, Y: chart.Range{Min: -0.5, Max: float64(rows) - 0.5}})
 	}
 	x, y := chart.Names(namesOrNumbers(columnLabels, cols)), chart.Names(namesOrNumbers(rowLabels, rows))
-	slices.Reverse(y) // row 0 is at the top
 	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
+	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}} // row 0 is at the top
+	if rowLabels == nil && rows > maxTiles {
+		p.Y.Tick.Marker = chart.Numbers{Whole: true}
+	}
 	if columnLabels == nil && cols > maxTiles {
 		p.X.Tick.Marker = chart.Numbers{Whole: true}
 	}

@@ -50,7 +50,7 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 		if err != nil {
 			return err
 		}
-		f.chart.Margin = 0
+		f.chart.Margin, f.points.Outlined = 0, true
 		f.putUnderPoints(&chart.Picture{X: plane.x, Y: plane.y, Image: func() image.Image { return shading }})
 		if f.chart.Aspect == chart.EqualFrame {
 			f.suitSizeToRanges()

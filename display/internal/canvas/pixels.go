@@ -55,11 +55,13 @@ func (p *Pixels) bounds(r vg.Rectangle) image.Rectangle {
 // Stretch draws img over r. Enlarged pixels keep their sharp edges.
 func (p *Pixels) Stretch(r vg.Rectangle, img image.Image) {
 	target := p.bounds(r)
-	scaler := xdraw.Scaler(xdraw.NearestNeighbor)
-	if target.Dx() < img.Bounds().Dx() && target.Dy() < img.Bounds().Dy() {
-		scaler = xdraw.BiLinear
+	if size := img.Bounds().Size(); target.Dx() < size.X || target.Dy() < size.Y {
+		// Pixels that must share one are averaged, so that none is skipped.
+		shrunk := image.NewRGBA(image.Rect(0, 0, min(target.Dx(), size.X), min(target.Dy(), size.Y)))
+		xdraw.BiLinear.Scale(shrunk, shrunk.Rect, img, img.Bounds(), xdraw.Src, nil)
+		img = shrunk
 	}
-	scaler.Scale(p.image, target, img, img.Bounds(), xdraw.Over, nil)
+	xdraw.NearestNeighbor.Scale(p.image, target, img, img.Bounds(), xdraw.Over, nil)
 }
 
 // Hairline draws a smooth line one pixel wide. Both ends must lie near the

@@ -90,7 +90,9 @@ func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
-func (l layers) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
+func (l layers) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
+	// Room for a number at the very top, kept always so that panels line up.
+	boxes := []plot.GlyphBox{{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: smallSize / 2}}}}
 	for _, layer := range l.chart.Layers {
 		if boxer, ok := layer.(plot.GlyphBoxer); ok {
 			boxes = append(boxes, boxer.GlyphBoxes(p)...)

@@ -35,7 +35,7 @@ const (
 func (s Style) Color() color.NRGBA { return rgb(palette[int(s)%len(palette)]) }
 
 // Tint returns the style's colour made pale, as a background for its markers.
-func (s Style) Tint() color.NRGBA { return mix(white, s.Color(), 0.25) }
+func (s Style) Tint() color.NRGBA { return mix(white, s.Color(), 0.22) }
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}

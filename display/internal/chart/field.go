@@ -49,8 +49,8 @@ func (pic *Picture) Plot(c draw.Canvas, p *plot.Plot) {
 	})
 }
 
-// Cells draws a small field as tiles centred on whole coordinates, with each
-// value written in its tile where there is room.
+// Cells draws a small field as tiles centred on (column, row), with each value
+// written in its tile where there is room. The y axis must run downwards.
 type Cells struct{ Field }
 
 // Cover implements Layer.
@@ -69,7 +69,7 @@ func (t Cells) Plot(c draw.Canvas, p *plot.Plot) {
 		longest = max(longest, style.Width(text))
 	}
 	tile := locate(1, 0).Sub(locate(0, 1))
-	style.Font.Size = min(smallSize, smallSize*(tile.X-3)/longest, max(tile.Y, -tile.Y)-3)
+	style.Font.Size = min(smallSize, smallSize*(tile.X-3)/longest, tile.Y-3)
 	for i, value := range t.Values {
 		x, y := float64(i%t.Width), float64(i/t.Width)
 		fill, inset := t.Scale.Color(value), vg.Point{X: slit, Y: slit}

@@ -64,11 +64,11 @@ func (l *Labels) Plot(c draw.Canvas, p *plot.Plot) {
 		if text == "" || !c.Contains(at) {
 			continue
 		}
-		direction := 0.0
-		if item.Arrow {
-			direction = angle(at.Sub(locate(item.FromX, item.FromY)))
+		side := preference{strength: 1}
+		if item.Arrow { // beside the shaft, it could be another arrow's
+			side = preference{angle(at.Sub(locate(item.FromX, item.FromY))), 60}
 		}
-		box, distant := place(c, at, vg.Point{X: style.Width(text) + 2, Y: smallSize + 2}, direction, gap, taken)
+		box, distant := place(c, at, vg.Point{X: style.Width(text) + 2, Y: smallSize + 2}, side, gap, taken)
 		taken = append(taken, obstacle{box, 10})
 		if distant {
 			nearest := vg.Point{X: max(box.Min.X, min(at.X, box.Max.X)), Y: max(box.Min.Y, min(at.Y, box.Max.Y))}
@@ -99,17 +99,21 @@ func (l *Labels) markers(c draw.Canvas, locate func(x, y float64) vg.Point) (tak
 	return taken, radius + 1
 }
 
-// place tries boxes of the given size all around a point, starting in the given
-// direction and near by, and returns the one that is least in the way.
-func place(c draw.Canvas, at, size vg.Point, direction float64, gap vg.Length, taken []obstacle) (best vg.Rectangle, distant bool) {
+// preference is the direction in which a label should lie from its place, and
+// the cost of turning from it by an eighth of a circle.
+type preference struct{ direction, strength float64 }
+
+// place tries boxes of the given size all around a point, near and far, and
+// returns the one that is least in the way.
+func place(c draw.Canvas, at, size vg.Point, side preference, gap vg.Length, taken []obstacle) (best vg.Rectangle, distant bool) {
 	least := vg.Length(math.Inf(1))
 	for ring := range 3 {
-		for try, eighths := range []float64{0, 1, -1, 2, -2, 3, -3, 4} {
-			way := heading(direction + eighths*math.Pi/4)
+		for _, eighths := range []float64{0, 1, -1, 2, -2, 3, -3, 4} {
+			way := heading(side.direction + eighths*math.Pi/4)
 			push := way.Scale(0.5 / max(way.X, -way.X, way.Y, -way.Y))
 			centre := at.Add(way.Scale(gap + 10*vg.Length(ring))).Add(vg.Point{X: push.X * size.X, Y: push.Y * size.Y})
 			box := vg.Rectangle{Min: centre.Sub(size.Scale(0.5)), Max: centre.Add(size.Scale(0.5))}
-			cost := vg.Length(try+40*ring) + 50*(size.X*size.Y-overlap(box, c.Rectangle))
+			cost := vg.Length(side.strength*math.Abs(eighths)) + vg.Length(40*ring) + 50*(size.X*size.Y-overlap(box, c.Rectangle))
 			for i := 0; i < len(taken) && cost < least; i++ {
 				cost += taken[i].weight * overlap(box, taken[i].Rectangle)
 			}
@@ -143,5 +147,5 @@ func drawArrow(c draw.Canvas, tail, tip vg.Point) (taken []obstacle) {
 	for i := range samples {
 		taken = append(taken, obstacle{square(tip.Sub(shaft.Scale(vg.Length(i)/samples)), 2), 6})
 	}
-	return taken
+	return append(taken, obstacle{square(tip, 4), 6})
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	border    vg.Length = 6 // around each chart, so that nothing touches the edge
-	titleGap  vg.Length = 5
+	titleGap  vg.Length = 3
 	leastSide vg.Length = 12 // of a frame that is worth drawing
 )
 

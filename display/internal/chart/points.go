@@ -30,14 +30,15 @@ func locator(c draw.Canvas, p *plot.Plot) func(x, y float64) vg.Point {
 
 // Points is a marker for each row. Rows with a NaN coordinate are skipped.
 type Points struct {
-	X, Y   []float64
-	Style  Style     // of every row, if Styles is nil
-	Styles []Style   // of each row
-	Values []float64 // if not nil, they choose the colours through Scale
-	Scale  *Scale
-	Order  []int     // the rows from back to front; nil is first to last
-	Radius vg.Length // zero suits it to the number of rows
-	Faint  bool      // paler, because they are many or other marks matter more
+	X, Y     []float64
+	Style    Style     // of every row, if Styles is nil
+	Styles   []Style   // of each row
+	Values   []float64 // if not nil, they choose the colours through Scale
+	Scale    *Scale
+	Order    []int     // the rows from back to front; nil is first to last
+	Radius   vg.Length // zero suits it to the number of rows
+	Faint    bool      // paler, because they are many or other marks matter more
+	Outlined bool      // to stand out on a background of their own hue
 }
 
 // Cover implements Layer.
@@ -93,7 +94,9 @@ func (s *Points) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	if !isDense(c, len(s.X)) {
 		each(func(_ int, at vg.Point, style Style, fill color.NRGBA) bool {
-			if radius > 2 { // a pale rim tells overlapping markers apart
+			if s.Outlined {
+				style.drawMarker(c, at, radius*1.18, mix(fill, ink, 0.6))
+			} else if radius > 2 { // a pale rim tells overlapping markers apart
 				style.drawMarker(c, at, radius+0.45, faded(white, 0.7))
 			}
 			style.drawMarker(c, at, radius, faded(fill, opacity))

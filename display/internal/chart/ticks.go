@@ -21,7 +21,11 @@ func chooseTicks(axis *plot.Axis, original plot.Axis, length vg.Length, horizont
 		marker.log = isLog(*axis)
 		marker.most = float64(length / tickSpacing)
 		if horizontal {
-			marker.most = min(marker.most, float64(length/(widest(axis.Tick.Label, marker.Ticks(axis.Min, axis.Max))+12)))
+			fit := float64(length / (widest(axis.Tick.Label, marker.Ticks(axis.Min, axis.Max)) + 9))
+			if span := axis.Max - axis.Min; marker.Whole && span <= fit {
+				marker.most = span // a short count shows every number
+			}
+			marker.most = min(marker.most, fit)
 		}
 		axis.Tick.Marker = plot.ConstantTicks(marker.Ticks(axis.Min, axis.Max))
 	case Names:
@@ -52,7 +56,7 @@ func (n Numbers) Ticks(lo, hi float64) []plot.Tick {
 	if n.log && hi/lo > 20 {
 		return n.powers(lo, hi)
 	}
-	step := RoundStep((hi - lo) / min(max(n.most, 3), 12))
+	step := RoundStep((hi - lo) / min(max(n.most, 3), 25))
 	if math.Floor(hi/step) <= math.Ceil(lo/step) { // one number gives no scale
 		step = RoundStep(step / 2.6)
 	}

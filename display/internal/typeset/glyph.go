@@ -16,12 +16,14 @@ import (
 var (
 	//go:embed fonts/symbols.ttf
 	symbolsTTF []byte
+	//go:embed fonts/math.ttf
+	mathTTF []byte
 	//go:embed fonts/cjk.ttf
 	cjkTTF []byte
 )
 
 // fallbacks are tried in order for a character that the chosen font lacks.
-var fallbacks = []func() *sfnt.Font{lazyFont(symbolsTTF), lazyFont(cjkTTF)}
+var fallbacks = []func() *sfnt.Font{lazyFont(symbolsTTF), lazyFont(mathTTF), lazyFont(cjkTTF)}
 
 func lazyFont(ttf []byte) func() *sfnt.Font {
 	return sync.OnceValue(func() *sfnt.Font {
@@ -37,6 +39,19 @@ func lazyFont(ttf []byte) func() *sfnt.Font {
 type glyph struct {
 	outline vg.Path
 	advance vg.Length
+	ink     vg.Rectangle // the outline's bounds
+}
+
+// accentShift returns how far to move an accent that follows base, to centre it
+// and to lift it clear of a tall letter. Fonts leave that to layout tables,
+// which are not read.
+func (g glyph) accentShift(base glyph) vg.Point {
+	const gap = 0.06
+	shift := vg.Point{X: (base.ink.Min.X+base.ink.Max.X-g.ink.Min.X-g.ink.Max.X)/2 - base.advance}
+	if g.ink.Min.Y > 0.4 { // an accent above
+		shift.Y = base.ink.Max.Y + gap - g.ink.Min.Y
+	}
+	return shift
 }
 
 // missing is the hollow box that stands for a character that no font has.
@@ -99,11 +114,16 @@ func load(f *sfnt.Font, char rune) (g glyph, ok bool) {
 		return g, false
 	}
 	g.advance = vg.Length(advance) / vg.Length(em)
+	point := func(x, y fixed.Int26_6) vg.Point {
+		return vg.Point{X: vg.Length(x), Y: -vg.Length(y)}.Scale(1 / vg.Length(em))
+	}
+	bounds := segments.Bounds()
+	g.ink = vg.Rectangle{Min: point(bounds.Min.X, bounds.Max.Y), Max: point(bounds.Max.X, bounds.Min.Y)}
 	var pen vg.Point
 	for _, s := range segments {
 		var p [3]vg.Point
 		for i, arg := range s.Args {
-			p[i] = vg.Point{X: vg.Length(arg.X), Y: -vg.Length(arg.Y)}.Scale(1 / vg.Length(em))
+			p[i] = point(arg.X, arg.Y)
 		}
 		switch s.Op {
 		case sfnt.SegmentOpMoveTo:

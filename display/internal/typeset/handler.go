@@ -61,12 +61,18 @@ func (h Handler) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	for _, line := range lines {
 		width, _, _ := h.Box(line, style.Font)
 		pen.X = width * vg.Length(style.XAlign)
+		var base glyph
 		for _, char := range line {
-			g := glyphFor(face.Face, char)
+			g, shift := glyphFor(face.Face, char), vg.Point{}
+			if g.advance == 0 {
+				shift = g.accentShift(base)
+			} else {
+				base = g
+			}
 			for _, part := range g.outline {
-				part.Pos = place(part.Pos)
+				part.Pos = place(part.Pos.Add(shift))
 				if part.Type == vg.CurveComp {
-					part.Control = []vg.Point{place(part.Control[0]), place(part.Control[1])}
+					part.Control = []vg.Point{place(part.Control[0].Add(shift)), place(part.Control[1].Add(shift))}
 				}
 				path = append(path, part)
 			}

@@ -1,4 +1,4 @@
-"""Rebuilds the embedded fonts from Debian's fonts-dejavu-core and
+"""Rebuilds the embedded fonts from Debian's fonts-dejavu-core, fonts-dejavu-extra and
 fonts-wqy-microhei. It needs fontTools."""
 
 from pathlib import Path
@@ -20,9 +20,10 @@ def save(source, name, ranges):
     font.save(Path(__file__).with_name(name))
 
 
-# Latin, Greek, Cyrillic, raised and lowered letters, arrows, operators, shapes
-# and mathematical alphabets.
+# Latin, Greek, Cyrillic, raised and lowered letters, arrows, operators and shapes.
 save("dejavu/DejaVuSans.ttf", "symbols.ttf",
-     [(0xA0, 0x52F), (0x1D00, 0x27FF), (0x2900, 0x2C7F), (0x1D400, 0x1D7FF)])
+     [(0xA0, 0x52F), (0x1D00, 0x27FF), (0x2900, 0x2C7F)])
+# Bold, italic, script and other mathematical alphabets.
+save("dejavu/DejaVuMathTeXGyre.ttf", "math.ttf", [(0x1D400, 0x1D7FF)])
 # Simplified and traditional Chinese, kana, Hangul and their punctuation.
 save("wqy/wqy-microhei.ttc", "cjk.ttf", [(0x2000, 0xFFEF)])
