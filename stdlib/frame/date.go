@@ -2,8 +2,13 @@ package frame
 
 import (
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // DateOrder says whether 01/02/2024 is in February or in January.
@@ -114,4 +119,37 @@ func (c *column) normalizeDates(order DateOrder) {
 		}
 		c.unordered = fmt.Sprintf("the dates in column %q are left as written, since %s could be %s or %s; set the Dates option to frame.DayFirst or frame.MonthFirst", c.name, c.text[row], dayFirst[row], monthFirst[row])
 	}
+}
+
+var dateName = regexp.MustCompile(`(?i)(^|[ _.])(date|datum|fecha)$|日期$`)
+
+// serialDates returns the dates in a column that is named as one of dates but
+// has lost its format, leaving days counted from 1900. Otherwise it returns nil.
+func (c column) serialDates() []string {
+	const from1954, to2064 = 20_000, 60_000
+	if c.text != nil || !dateName.MatchString(c.name) || len(presentNumbers(c)) == 0 {
+		return nil
+	}
+	dates := make([]string, len(c.numbers))
+	for i, v := range c.numbers {
+		if v < from1954 || v > to2064 {
+			return nil
+		}
+		if !math.IsNaN(v) {
+			dates[i] = serialDate(v, false)
+		}
+	}
+	return dates
+}
+
+// serialDate spells a spreadsheet's count of days as a date, a time, or both.
+func serialDate(days float64, from1904 bool) string {
+	if days >= 0 && days < 1 {
+		return time.Time{}.Add(time.Duration(days * float64(24*time.Hour)).Round(time.Millisecond)).Format("15:04:05.999")
+	}
+	t, err := excelize.ExcelDateToTime(days, from1904)
+	if err != nil {
+		return formatNumber(days)
+	}
+	return strings.TrimSuffix(t.Format(dateAndTime), " 00:00:00")
 }

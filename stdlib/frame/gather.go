@@ -77,7 +77,7 @@ func (g *gatherer) gather(ctx context.Context, s *stream) (*table, error) {
 	if err := s.skipLines(ctx, g.layout.firstLine-1); err != nil {
 		return nil, err
 	}
-	t := &table{separator: g.separator, evidence: g.evidence, notes: slices.Clone(g.layout.notes), columns: g.emptyColumns(), lines: []int32{}}
+	t := &table{unnamed: g.layout.unnamed, separator: g.separator, evidence: g.evidence, notes: slices.Clone(g.layout.notes), columns: g.emptyColumns(), lines: []int32{}}
 	plain := slices.Clone(g.plain)
 	var pieces []*piece
 	for size := min(batchBytes, 2*int(s.file.Size())+1<<12); !s.ended || len(s.window) > 0; size = batchBytes {

@@ -84,11 +84,12 @@ func divide(sample []record) (titles, headings, data []record, err error) {
 	// header with too few names.
 	for start > 0 && sample[start-1].line == sample[start].line-1 && !sample[start-1].isComment() {
 		above := sample[start-1]
-		if _, words := b.compare(above); len(words) == 0 && len(above.fields) == len(first.fields) && (above.filled() > 1 || b.isData(above)) {
+		_, words := b.compare(above)
+		if len(words) == 0 && len(above.fields) == len(first.fields) && (above.filled() > 1 || b.isData(above)) {
 			start--
 			continue
 		}
-		if above.filled() > 1 {
+		if above.filled() > 1 || above.at(0) == "" && len(words) > 0 {
 			return sample[:start-1], sample[start-1 : start], sample[start:], nil
 		}
 		break
@@ -115,7 +116,7 @@ func (b body) tableStart(sample []record) int {
 	for i := start + 1; i < len(sample)-1 && i <= mostFooterRows && sample[i-1].filled() <= 2; i++ {
 		r := sample[i]
 		values, words := b.compare(r)
-		setOff := r.line > sample[i-1].line+1 || r.filled() > 2 && sample[i-1].extent() < r.extent() && !b.isData(sample[i-1]) && i-1 > start
+		setOff := r.line > sample[i-1].line+1 || r.filled() > 2 && sample[i-1].extent() < r.extent() && i-1 > start
 		if setOff && r.filled() >= b.width && values == 0 && len(words) > 0 && b.isData(sample[i+1]) && (len(words) > 1 || !b.isData(sample[i-1])) {
 			return i
 		}
@@ -141,12 +142,14 @@ func (b body) isNumberedHeader(records []record) bool {
 		return false
 	case all(numbers, isYear):
 		return (last > 0 || len(words) > 0) && !slices.ContainsFunc(next, isYear)
-	case len(words) > 0, first.at(0) == "" && !slices.Contains(columnOf(below, 0), "") && last > 1:
-		return last > 0
+	case len(words) > 0:
+		return last > 0 && first.at(0) == words[0]
+	case first.at(0) == "" && !slices.Contains(columnOf(below, 0), "") && numbers[0] == 0:
+		return last > 0 && numbers[last] == float64(last)
 	case last >= 7 && !isOrdered(next):
 		return true
 	default:
-		return last > 1 && numbers[0] == 0 && numbers[last] == float64(last) && !slices.ContainsFunc(first.fields, hasDecimalMark) && len(next) > 0 && all(next, isFraction)
+		return last > 0 && numbers[0] == 0 && numbers[last] == float64(last) && !slices.ContainsFunc(first.fields, hasDecimalMark) && len(next) > 0 && all(next, isFraction)
 	}
 }
 
@@ -182,6 +185,10 @@ func all[T any](values []T, test func(T) bool) bool {
 // from a sample whose measurements are all words, such as "absent".
 func (b body) isSubheading(r record, below []record) bool {
 	values, words := b.compare(r)
+	// Dashes under the names are a rule, or say that there is no unit.
+	if all(r.fields, func(cell string) bool { return strings.Trim(cell, "-–—:=") == "" }) {
+		return true
+	}
 	if values > 0 || len(words) == 0 {
 		return false
 	}

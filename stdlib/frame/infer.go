@@ -17,6 +17,7 @@ type table struct {
 	columns   []column
 	lines     []int32 // of each row
 	short     []int32 // lines that had too few fields
+	unnamed   bool    // there was no header
 	notes     []string
 	separator string // empty for a workbook
 	evidence  marks  // from the columns that are already numbers
@@ -35,7 +36,7 @@ func (o Options) keepsText(name string) bool {
 func (t *table) infer(ctx context.Context, o Options) (*Frame, error) {
 	f := &Frame{rows: len(t.lines), lines: t.lines}
 	t.columns = slices.DeleteFunc(t.columns, func(c column) bool { return c.name == "" && f.present(c) == 0 })
-	rowNumbers := len(t.columns) > 1 && t.columns[0].name == "" && isCounter(t.columns[0].numbers)
+	rowNumbers := !t.unnamed && len(t.columns) > 1 && t.columns[0].name == "" && isCounter(t.columns[0])
 	makeNamesDistinct(t.columns)
 	f.columns = t.columns
 	if rowNumbers {
@@ -82,19 +83,26 @@ func (t *table) infer(ctx context.Context, o Options) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	for j, c := range t.columns {
+		if dates := c.serialDates(); dates != nil {
+			t.columns[j] = column{name: c.name, text: dates}
+			t.note("Column %q holds a spreadsheet's day numbers, which are read as dates.", c.name)
+		}
+	}
 	t.noteDoubts(f)
 	f.Notes = t.notes
 	return f, nil
 }
 
 // isCounter recognises the row numbers that pandas and R write.
-func isCounter(numbers []float64) bool {
-	seen := make(map[float64]bool)
-	for _, v := range numbers[:min(len(numbers), sampleRows)] {
-		if v != math.Trunc(v) || v < 0 || seen[v] {
+func isCounter(c column) bool {
+	seen := make(map[string]bool)
+	for i := range min(max(len(c.numbers), len(c.text)), sampleRows) {
+		cell := c.at(i)
+		if cell == "" || !allDigits(cell) || seen[cell] {
 			return false
 		}
-		seen[v] = true
+		seen[cell] = true
 	}
 	return len(seen) > 0
 }

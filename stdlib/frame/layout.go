@@ -18,6 +18,7 @@ const (
 // layout says where a file's data starts, and what its columns are called.
 type layout struct {
 	names     []string // "" for a column that has none
+	unnamed   bool     // there is no header
 	fields    int      // how many a complete row has
 	firstLine int      // of the data
 	data      []record // the part of the sample that is data
@@ -103,6 +104,7 @@ func findLayout(sample []record, separator string, o Options) (layout, error) {
 	}
 	if len(headings) == 0 {
 		l.names = make([]string, len(l.data[0].fields))
+		l.unnamed = true
 	} else {
 		titles = append(slices.Clip(titles), l.name(titles, headings, separator)...)
 	}
@@ -126,22 +128,24 @@ func skipped(records []record) string {
 // name takes the names from the heading that has most, and returns the others:
 // group names above it, or units below.
 func (l *layout) name(titles, headings []record, separator string) (unused []record) {
+	var above record
+	if last := len(titles) - 1; last >= 0 && titles[last].filled() > 1 && titles[last].line == headings[0].line-1 && len(titles[last].fields) == len(headings[0].fields) {
+		above = titles[last]
+	}
 	best, most := 0, 0
 	for i, r := range headings {
-		if distinct := len(slices.Compact(slices.Sorted(slices.Values(append([]string{""}, r.fields...))))); distinct > most {
-			best, most = i, distinct
+		names := make([]string, len(r.fields))
+		for j, name := range r.fields {
+			// A name that spans both rows of a header is stored in the upper.
+			if names[j] = tidy(cmp.Or(name, above.at(j))); separator != "" {
+				names[j] = unguard(names[j])
+			}
 		}
-	}
-	header, above := headings[best], record{}
-	if before := slices.Concat(titles, headings[:best]); len(before) > 0 && before[len(before)-1].filled() > 1 && before[len(before)-1].line == header.line-1 {
-		above = before[len(before)-1]
-	}
-	l.names = make([]string, len(header.fields))
-	for j, name := range header.fields {
-		// A name that spans both rows of a header is stored in the upper.
-		if l.names[j] = tidy(cmp.Or(name, above.at(j))); separator != "" {
-			l.names[j] = unguard(l.names[j])
+		named := slices.DeleteFunc(slices.Sorted(slices.Values(names)), isMissingNumber)
+		if distinct := len(slices.Compact(named)); distinct > most || i == 0 {
+			l.names, best, most = names, i, distinct
 		}
+		above = r
 	}
 	// R leaves out the heading of its row names. With commas, the same shape
 	// more likely comes from a decimal comma without quotes.

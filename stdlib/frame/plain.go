@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -16,25 +17,22 @@ const maxExactDigits = 15
 // length. The length is 0 if there is none, or if it is a code (see isCode).
 // Finding a field's end and its value in one pass is what makes reading fast.
 func scanNumber(text []byte, mark byte) (v float64, n int) {
-	negative := len(text) > 0 && text[0] == '-'
-	if negative {
-		n++
+	if len(text) == 0 {
+		return 0, 0
 	}
-	var mantissa uint64
-	start := n
-	for ; n < len(text) && text[n]-'0' <= 9; n++ {
-		mantissa = mantissa*10 + uint64(text[n]-'0')
+	start := 0
+	if text[0] == '-' {
+		start = 1
 	}
+	sign := uint64(start) << 63
+	mantissa, n := scanDigits(text, start, 0)
 	digits, exponent := n-start, 0
-	if digits > maxExactDigits || digits > 1 && text[start] == '0' {
+	if digits > maxExactDigits || mantissa < leastWithDigits[digits] {
 		return 0, 0
 	}
 	if n < len(text) && text[n] == mark && mark != 0 {
-		n++
-		start = n
-		for ; n < len(text) && text[n]-'0' <= 9; n++ {
-			mantissa = mantissa*10 + uint64(text[n]-'0')
-		}
+		start = n + 1
+		mantissa, n = scanDigits(text, start, mantissa)
 		digits, exponent = digits+n-start, start-n
 	}
 	if digits == 0 {
@@ -61,11 +59,34 @@ func scanNumber(text []byte, mark byte) (v float64, n int) {
 	case mantissa != 0:
 		v = divideByPowerOfTen(mantissa, -exponent)
 	}
-	if negative {
-		v = -v
-	}
-	return v, n
+	return math.Float64frombits(math.Float64bits(v) | sign), n
 }
+
+// scanDigits appends the digits at text[at:] to a number, and returns where
+// they end. It takes eight bytes at a time: a loop over single bytes would
+// mispredict the end of nearly every number.
+func scanDigits(text []byte, at int, number uint64) (_ uint64, end int) {
+	const ones = 0x0101010101010101
+	for at+8 <= len(text) {
+		x := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
+		count := bits.TrailingZeros64((x+(0x80-10)*ones|x)&(0x80*ones)) / 8
+		x <<= uint(64 - 8*count)
+		x = (x*10 + x>>8) & 0x00ff00ff00ff00ff
+		x = (x*100 + x>>16) & 0x0000ffff0000ffff
+		x = (x*10000 + x>>32) & 0xffffffff
+		number, at = number*powersOfFive[count]<<uint(count)+x, at+count
+		if count < 8 {
+			return number, at
+		}
+	}
+	for ; at < len(text) && text[at]-'0' <= 9; at++ {
+		number = number*10 + uint64(text[at]-'0')
+	}
+	return number, at
+}
+
+// leastWithDigits is the least number of each length that has no leading zero.
+var leastWithDigits = [maxExactDigits + 1]uint64{0, 0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
 
 func scanExponent(text []byte) (power, n int) {
 	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {

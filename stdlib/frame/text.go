@@ -26,6 +26,8 @@ func checkText(text string, line int, encoding string) error {
 // Excel reads a first line such as sep=; as naming the separator.
 var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;|\t:])"?[,;\t]*(\r\n|\r|\n)`)
 
+var webPage = regexp.MustCompile(`^\s*(?i:<!doctype html|<html|<table|<\?xml)`)
+
 // readText reads delimited text. Columns that start with plain numbers are
 // parsed as they stream past. If such a column later holds anything else, its
 // text is needed after all, and the file is read a second time.
@@ -67,6 +69,9 @@ func sampleText(ctx context.Context, s *stream, o Options) (sample []record, sep
 	}
 	if start := head[:min(len(head), 64)]; bytes.Count(start, []byte{0}) > len(start)/3 {
 		return nil, "", errors.New(`it is not text; if it is UTF-16 without a byte-order mark, set the Encoding option to "utf-16le" or "utf-16be"`)
+	}
+	if webPage.Match(head) {
+		return nil, "", errors.New("it is a web page or XML, whatever its name says; download the raw file, or open it in a spreadsheet and save it as .xlsx or CSV")
 	}
 	if err := checkText(string(head), s.line, o.Encoding); err != nil {
 		return nil, "", err

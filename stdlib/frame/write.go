@@ -9,6 +9,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -21,7 +22,8 @@ import (
 
 // Write saves the frame in the format that path's extension names: .csv or
 // .tsv, either of them followed by .gz, or .xlsx. An existing file is replaced
-// all at once, and is untouched if writing fails. Numbers keep every digit.
+// all at once, and is untouched if writing fails. Numbers keep every digit in
+// text, and the 15 that Excel holds in a workbook.
 //
 // Text stays text in a spreadsheet. In CSV and TSV that takes an apostrophe
 // before text that starts like a formula, which [Read] removes again.
@@ -163,7 +165,8 @@ func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
 			case c.isMissing(i):
 				cells[j] = nil
 			case c.hasNumber(i) && !math.IsInf(c.numbers[i], 0):
-				cells[j] = c.numbers[i]
+				// excelize would cut off the digits that Excel drops, not round them.
+				cells[j], _ = strconv.ParseFloat(strconv.FormatFloat(c.numbers[i], 'g', maxExactDigits, 64), 64)
 			case len(utf16.Encode([]rune(c.at(i)))) > excelize.TotalCellChars:
 				return fmt.Errorf("%s is longer than the %d characters that a cell holds; write a .csv file instead", f.place(i, c), excelize.TotalCellChars)
 			default:

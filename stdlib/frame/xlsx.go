@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -169,12 +168,8 @@ func cellText(raw string, kind cellKind, from1904 bool) string {
 		return raw
 	case kind == booleanCell:
 		return strconv.FormatBool(v != 0)
-	case kind == dateCell && v >= 0 && v < 1:
-		return time.Time{}.Add(time.Duration(v * float64(24*time.Hour)).Round(time.Millisecond)).Format("15:04:05.999")
 	case kind == dateCell:
-		if t, err := excelize.ExcelDateToTime(v, from1904); err == nil {
-			return strings.TrimSuffix(t.Format(dateAndTime), " 00:00:00")
-		}
+		return serialDate(v, from1904)
 	}
 	return formatNumber(v)
 }
@@ -199,7 +194,7 @@ func (s *sheet) table(o Options) (*table, error) {
 	}
 	data := slices.DeleteFunc(s.records, func(r record) bool { return r.line < l.firstLine })
 	s.fillMerged(data)
-	t := &table{notes: l.notes, mark: mark, lines: make([]int32, len(data))}
+	t := &table{unnamed: l.unnamed, notes: l.notes, mark: mark, lines: make([]int32, len(data))}
 	for i, r := range data {
 		t.lines[i] = int32(r.line)
 	}
