@@ -1,6 +1,7 @@
 package display
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,7 @@ func (f *Figure) Labels(names ...string) *Figure {
 			return f.captionTiles(names)
 		}
 		if f.points == nil {
-			return fmt.Errorf("this figure has no points; Note writes text anywhere")
+			return errors.New("this figure has no points; Note writes text anywhere")
 		}
 		if len(names) != len(f.points.X) {
 			return fmt.Errorf("%d names for %d points", len(names), len(f.points.X))
@@ -112,10 +113,8 @@ func (f *Figure) Points(points mat.Matrix, name string) *Figure {
 // addEntry gives a new series the first unused style, and a line in the legend.
 func (f *Figure) addEntry(name string, key chart.Key) (style chart.Style) {
 	entries := &f.chart.Legend.Entries
-	if scale := f.chart.Legend.Scale; scale != nil {
+	if f.chart.Legend.Scale != nil {
 		style = chart.Contrasting
-	} else if f.points != nil && f.points.Styles == nil {
-		style = f.points.Style + 1
 	}
 	for slices.ContainsFunc(*entries, func(e chart.Entry) bool { return e.Style == style }) {
 		style++

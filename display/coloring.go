@@ -138,6 +138,8 @@ func (f *Figure) addPoints(x, y []float64, c coloring) {
 		}
 		f.chart.Legend.Entries = c.entries
 		f.summary += " in " + count(len(c.entries), "class")
+	default:
+		f.addEntry("", chart.MarkerKey) // for Legend to name
 	}
 	f.chart.Add(f.points)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"image/color"
@@ -34,10 +35,12 @@ type explorer struct{ names []string }
 // scripts do not run, the plain picture shows. Saved as .html it stays interactive.
 func Explore(points mat.Matrix, by any, names []string) *Figure {
 	return newFigure("Explore", func(f *Figure) error {
-		rows, _, err := dims(points)
+		rows, cols, err := dims(points)
 		switch {
 		case err != nil:
 			return err
+		case cols < 2:
+			return errors.New("the points have one column, and this figure needs 2: Strip draws one")
 		case rows > maxExplored:
 			return fmt.Errorf("%d points are too many to store in a page: take a sample of %d, or use Scatter", rows, maxExplored)
 		case names == nil:

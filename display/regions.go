@@ -37,6 +37,9 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 		if err := f.scatter(points, y); err != nil {
 			return err
 		}
+		if y == nil {
+			return errors.New("the true classes are nil")
+		}
 		plane := classPlane{classifier: classifier, x: chart.RangeOf(f.points.X).Padded(0.1), y: chart.RangeOf(f.points.Y).Padded(0.1)}
 		if f.chart.Aspect == chart.EqualRanges {
 			f.chart.Aspect = chart.EqualFrame

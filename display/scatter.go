@@ -66,10 +66,11 @@ func inSameUnits(points mat.Matrix, columns [][]float64) bool {
 
 // dims returns the size of a matrix that has something to draw.
 func dims(m mat.Matrix) (rows, cols int, err error) {
-	if _, err := asMatrix(m); isNil(m) {
+	if isNil(m) {
 		return 0, 0, errors.New("the matrix is nil: check the error of the call that made it")
-	} else if err != nil {
-		return 0, 0, err
+	}
+	if named, ok := m.(*NamedMatrix); ok && named.err != nil {
+		return 0, 0, named.err
 	}
 	if rows, cols = m.Dims(); rows == 0 || cols == 0 {
 		return 0, 0, errors.New("the matrix is empty")

@@ -108,6 +108,6 @@ func spread(pixel uint32) uint64 { return (uint64(pixel) | uint64(pixel)<<24) & 
 // blend lays the ink over the first pixel of pix, of which it covers cover/255.
 func (k ink) blend(pix []byte, cover uint8) {
 	weight := (uint64(cover)*k.opacity + 1) >> 8 // 0 to 256
-	mixed := (k.channels*weight + spread(binary.LittleEndian.Uint32(pix))*(256-weight)) >> 8 & channelMask
+	mixed := (k.channels*weight + spread(binary.LittleEndian.Uint32(pix))*(256-weight) + 0x0080008000800080) >> 8 & channelMask
 	binary.LittleEndian.PutUint32(pix, uint32(mixed|mixed>>24))
 }

@@ -141,7 +141,7 @@ func (c *Chart) Fit() {
 		default:
 			c.fitted[i] = r.Padded(c.Margin)
 		}
-		axis.Min, axis.Max = c.fitted[i].Min, c.fitted[i].Max
+		setRange(axis, c.fitted[i])
 	}
 }
 

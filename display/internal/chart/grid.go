@@ -79,7 +79,7 @@ func (g *Grid) Draw(c draw.Canvas) error {
 		}
 		frames.Min.Y = l.frame.Min.Y
 	}
-	title.draw(c, area.Center().X, c.Max.Y-border)
+	title.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, c.Max.Y-border)
 	shared.draw(area, area.Max.X-border, frames, legendHeight)
 	return nil
 }

@@ -60,7 +60,7 @@ func (l *Labels) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	style := aligned(textStyle(smallSize), draw.XCenter, middle)
 	for _, item := range items {
-		at, text := locate(item.X, item.Y), oneLine(style, item.Text, nameWidth)
+		at, text := locate(item.X, item.Y), oneLine(style, item.Text, min(nameWidth, c.Size().X-2))
 		if text == "" || !c.Contains(at) {
 			continue
 		}
@@ -112,8 +112,11 @@ func place(c draw.Canvas, at, size vg.Point, side preference, gap vg.Length, tak
 			way := heading(side.direction + eighths*math.Pi/4)
 			push := way.Scale(0.5 / max(way.X, -way.X, way.Y, -way.Y))
 			centre := at.Add(way.Scale(gap + 10*vg.Length(ring))).Add(vg.Point{X: push.X * size.X, Y: push.Y * size.Y})
+			wanted := centre
+			centre.X = max(c.Min.X+size.X/2, min(centre.X, c.Max.X-size.X/2))
+			centre.Y = max(c.Min.Y+size.Y/2, min(centre.Y, c.Max.Y-size.Y/2))
 			box := vg.Rectangle{Min: centre.Sub(size.Scale(0.5)), Max: centre.Add(size.Scale(0.5))}
-			cost := vg.Length(side.strength*math.Abs(eighths)) + vg.Length(40*ring) + 50*(size.X*size.Y-overlap(box, c.Rectangle))
+			cost := vg.Length(side.strength*math.Abs(eighths)) + vg.Length(40*ring) + 10*length(centre.Sub(wanted))
 			for i := 0; i < len(taken) && cost < least; i++ {
 				cost += taken[i].weight * overlap(box, taken[i].Rectangle)
 			}
@@ -129,6 +132,8 @@ func overlap(a, b vg.Rectangle) vg.Length {
 	return max(0, min(a.Max.X, b.Max.X)-max(a.Min.X, b.Min.X)) * max(0, min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y))
 }
 
+func length(v vg.Point) vg.Length { return vg.Length(math.Hypot(float64(v.X), float64(v.Y))) }
+
 func angle(v vg.Point) float64 { return math.Atan2(float64(v.Y), float64(v.X)) }
 
 func heading(angle float64) vg.Point {
@@ -140,7 +145,7 @@ func heading(angle float64) vg.Point {
 func drawArrow(c draw.Canvas, tail, tip vg.Point) (taken []obstacle) {
 	const samples = 16
 	shaft := tip.Sub(tail)
-	head := min(6.5, vg.Length(math.Sqrt(float64(shaft.Dot(shaft)))))
+	head := min(6.5, length(shaft))
 	barb := func(turn float64) vg.Point { return tip.Sub(heading(angle(shaft) + turn).Scale(head)) }
 	stroke(c, draw.LineStyle{Color: ink, Width: 1}, []vg.Point{tail, barb(0).Add(tip).Scale(0.5)})
 	c.FillPolygon(ink, c.ClipPolygonXY([]vg.Point{tip, barb(0.36), barb(-0.36)}))

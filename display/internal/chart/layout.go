@@ -66,8 +66,8 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 	l := &layout{plot: *c.Plot, cell: cell, legend: legend}
 	p := &l.plot
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		if axis.Min <= axis.Max && !Finite(4*(axis.Max-axis.Min)) || axis.Min != axis.Min || axis.Max != axis.Max {
-			return nil, fmt.Errorf("cannot draw an axis from %g to %g: rescale the values", axis.Min, axis.Max)
+		if err := checkAxis(*axis); err != nil {
+			return nil, err
 		}
 		axis.Label.TextStyle, axis.Tick.Label = withFallbacks(axis.Label.TextStyle), withFallbacks(axis.Tick.Label)
 	}
@@ -83,8 +83,6 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 	l.area = draw.Crop(inner, 0, 0, l.notes.room(), -l.title.room())
 	l.legendHeight = l.area.Size().Y * 0.85
 	l.area.Max.X -= legend.width(l.legendHeight)
-	p.X.Label.Text = shorten(p.X.Label.TextStyle, p.X.Label.Text, 0.8*l.area.Size().X)
-	p.Y.Label.Text = shorten(p.Y.Label.TextStyle, p.Y.Label.Text, 0.8*l.area.Size().Y)
 
 	aspect := c.Aspect
 	if isLog(p.X) || isLog(p.Y) {
@@ -98,50 +96,60 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 	return l, nil
 }
 
+func checkAxis(axis plot.Axis) error {
+	switch r := rangeOf(axis); {
+	case r == Empty: // gonum gives it a range
+	case !Finite(4 * r.Span()):
+		return fmt.Errorf("cannot draw an axis from %g to %g: rescale the values", r.Min, r.Max)
+	case isLog(axis) && r.Min <= 0:
+		return fmt.Errorf("cannot draw a log axis from %g: give it a range above zero", r.Min)
+	}
+	return nil
+}
+
 // settle finds the frame. Its size decides the ticks and, with equal scales, the
-// ranges, while their labels decide its size. So the first rounds choose ticks,
-// and the later ones converge with those ticks fixed.
+// ranges, while their labels decide its size. So the first rounds choose the
+// labels, and the later ones converge with those fixed.
 func (l *layout) settle(aspect Aspect) error {
 	const choosing, rounds = 3, 6
 	p, whole := &l.plot, l.area
-	l.frame = p.DataCanvas(whole) // this also repairs empty ranges
+	p.DataCanvas(whole) // repairs empty ranges
 	x, y := p.X, p.Y
-	l.frame.Rectangle = whole.Rectangle
+	room := whole.Size().Scale(0.5) // the largest frame that fits; a first guess
 	for round := range rounds {
-		size := l.frame.Size()
-		if !(size.X >= leastSide && size.Y >= leastSide) {
-			return errTooSmall
-		}
-		xRange, yRange := rangeOf(x), rangeOf(y)
+		size := room
+		unit := max(rangeOf(x).Span()/float64(room.X), rangeOf(y).Span()/float64(room.Y))
 		switch aspect {
 		case EqualRanges:
-			unit := max(xRange.Span()/float64(size.X), yRange.Span()/float64(size.Y))
-			xRange, yRange = xRange.WithSpan(unit*float64(size.X)), yRange.WithSpan(unit*float64(size.Y))
-			p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = xRange.Min, xRange.Max, yRange.Min, yRange.Max
+			setRange(&p.X, rangeOf(x).WithSpan(unit*float64(room.X)))
+			setRange(&p.Y, rangeOf(y).WithSpan(unit*float64(room.Y)))
 		case EqualFrame:
-			room := size.Add(whole.Size()).Sub(l.area.Size())
-			unit := max(xRange.Span()/float64(room.X), yRange.Span()/float64(room.Y))
-			size = vg.Point{X: vg.Length(xRange.Span() / unit), Y: vg.Length(yRange.Span() / unit)}
-			size = vg.Point{X: max(size.X, leastSide+1), Y: max(size.Y, leastSide+1)}
+			size = vg.Point{X: max(1, vg.Length(rangeOf(x).Span()/unit)), Y: max(1, vg.Length(rangeOf(y).Span()/unit))}
+		}
+		if round < choosing {
+			fitLabels(&p.X, x, size.X, true)
+			fitLabels(&p.Y, y, size.Y, false)
+		}
+		if round > 0 {
 			spare := room.Sub(size).Scale(0.5)
 			l.area = draw.Crop(whole, spare.X, -spare.X, spare.Y, -spare.Y)
 		}
-		if round < choosing {
-			chooseTicks(&p.X, x, size.X, true)
-			chooseTicks(&p.Y, y, size.Y, false)
-		}
 		l.frame = p.DataCanvas(l.area)
-		if aspect == EqualFrame { // the labels' room was not yet known
-			l.frame.Max = vg.Point{X: max(l.frame.Max.X, l.frame.Min.X+leastSide), Y: max(l.frame.Max.Y, l.frame.Min.Y+leastSide)}
-		}
-		if over := l.overhang(); over > 0 {
+		if over := l.overhang(); over > 0 && round > 0 {
 			whole.Min.X += over
 			l.area.Min.X += over
 			l.frame = p.DataCanvas(l.area)
 		}
+		room = l.frame.Size().Add(whole.Size()).Sub(l.area.Size())
+		// Short of room, gonum may put the frame outside the area.
+		if !(room.X >= leastSide && room.Y >= leastSide && whole.Contains(l.frame.Min) && whole.Contains(l.frame.Max)) {
+			return errTooSmall
+		}
 	}
 	return nil
 }
+
+func setRange(axis *plot.Axis, r Range) { axis.Min, axis.Max = r.Min, r.Max }
 
 // overhang is how far the x axis's labels stick out on the left, which gonum
 // does not allow for.

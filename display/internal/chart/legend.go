@@ -159,8 +159,8 @@ func (l Legend) barRoom() vg.Length {
 
 func (l Legend) drawBar(c draw.Canvas, left vg.Length, frame vg.Rectangle) {
 	const steps = 256
-	middleY := (frame.Min.Y + frame.Max.Y) / 2
-	half := min(max(frame.Size().Y/2, 30), 130) - 3
+	half := min(max(frame.Size().Y/2, 30), 130, c.Size().Y/2-border) - 3
+	middleY := min((frame.Min.Y+frame.Max.Y)/2, c.Max.Y-border-half)
 	bar := draw.Canvas{Canvas: c, Rectangle: vg.Rectangle{
 		Min: vg.Point{X: left, Y: middleY - half}, Max: vg.Point{X: left + barWidth, Y: middleY + half}}}
 	gradient, unit := image.NewNRGBA(image.Rect(0, 0, 1, steps)), Scale{Range{0, steps - 1}, l.Scale.Ramp}
@@ -176,5 +176,5 @@ func (l Legend) drawBar(c draw.Canvas, left vg.Length, frame vg.Rectangle) {
 	title := aligned(textStyle(labelSize), draw.XCenter, middle)
 	title.Rotation = math.Pi / 2
 	c.FillText(title, vg.Point{X: left - legendGap + l.barRoom() - rowHeight/2 + 2, Y: middleY},
-		oneLine(title, l.Title, 0.8*c.Size().Y))
+		oneLine(title, l.Title, 2*half+border))
 }

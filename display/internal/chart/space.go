@@ -97,9 +97,14 @@ func (s *Space) Cover(include func(x, y float64)) {
 // GlyphBoxes implements plot.GlyphBoxer: it reserves room for the numbers and
 // names outside the box.
 func (s *Space) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	floor := max(s.numberWidth(0), s.numberWidth(1))
+	below, above := 20+floor/2, vg.Length(4)
+	if s.Elevation < 0 { // the numbered edges are then at the top
+		below, above = above, below
+	}
 	return []plot.GlyphBox{
-		{X: 0, Y: 0, Rectangle: vg.Rectangle{Min: vg.Point{X: -s.numberWidth(2) - 22, Y: -26}}},
-		{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: 26, Y: 4}}},
+		{X: 0, Y: 0, Rectangle: vg.Rectangle{Min: vg.Point{X: -max(floor, s.numberWidth(2)) - 20, Y: -below}}},
+		{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: floor + 16, Y: above}}},
 	}
 }
 
@@ -128,8 +133,8 @@ func (s *Space) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	for axis, edge := range edges {
 		from, to := at(edge.with(axis, far[axis])), at(edge.with(axis, near[axis]))
-		length := vg.Length(math.Sqrt(float64(to.Sub(from).Dot(to.Sub(from)))))
-		ticks := s.ticks(axis, min(6, float64(length/(s.numberWidth(axis)+10))))
+		room := length(to.Sub(from))
+		ticks := s.ticks(axis, min(6, float64(room/(s.numberWidth(axis)+10))))
 		a, b := (axis+1)%3, (axis+2)%3
 		for _, tick := range ticks {
 			corner := far.with(axis, tick.Value)
@@ -137,7 +142,7 @@ func (s *Space) Plot(c draw.Canvas, p *plot.Plot) {
 				[]vg.Point{at(corner.with(a, near[a])), at(corner), at(corner.with(b, near[b]))})
 		}
 		c.StrokeLines(axisLine, []vg.Point{from, to})
-		if length > 20 { // an axis seen end on has no room for numbers
+		if room > 20 { // an axis seen end on has no room for numbers
 			s.annotate(c, axis, ticks, func(value float64) vg.Point { return at(edge.with(axis, value)) }, locate(0, 0))
 		}
 	}
@@ -161,5 +166,5 @@ func (s *Space) annotate(c draw.Canvas, axis int, ticks []plot.Tick, at func(flo
 		c.FillText(style, at(tick.Value).Add(out.Scale(5+reach)), tick.Label)
 	}
 	style.Font.Size, style.Rotation = labelSize, slope
-	c.FillText(style, at(r.Middle()).Add(out.Scale(12+2*reach)), oneLine(style, s.Names[axis], nameWidth))
+	c.FillText(style, at(r.Middle()).Add(out.Scale(12+2*reach)), oneLine(style, s.Names[axis], max(60, length(at(r.Max).Sub(at(r.Min))))))
 }

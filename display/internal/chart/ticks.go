@@ -13,8 +13,10 @@ import (
 // tickSpacing is the least distance between an axis's numbers.
 const tickSpacing vg.Length = 32
 
-// chooseTicks gives axis as many of the original's ticks as fit its length.
-func chooseTicks(axis *plot.Axis, original plot.Axis, length vg.Length, horizontal bool) {
+// fitLabels gives axis as much of the original's name, and as many of its ticks,
+// as fit its length.
+func fitLabels(axis *plot.Axis, original plot.Axis, length vg.Length, horizontal bool) {
+	axis.Label.Text = shorten(original.Label.TextStyle, original.Label.Text, length)
 	axis.Tick.Label = original.Tick.Label
 	switch marker := original.Tick.Marker.(type) {
 	case Numbers:
