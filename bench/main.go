@@ -1,0 +1,95 @@
+// Bench times eigenbook beside its Python peers, and prints a Markdown table of
+// ratios, quality and peak memory.
+//
+//	go run ./bench [flags] [pattern ...]
+//
+// A pattern, such as pca-tall or 'tsne-*', selects rows by name. Every side runs
+// warm in a process of its own, one at a time, on all cores. The peers come from
+// conda-forge through micromamba, and the images from Fashion-MNIST.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path"
+	"slices"
+)
+
+var (
+	list       = flag.Bool("list", false, "list the rows' names and exit")
+	allPeers   = flag.Bool("all", false, "run every peer of a row, not only the one known to be fastest")
+	inCell     = flag.Bool("cell", false, "also time our side through a cell")
+	growth     = flag.Bool("growth", false, "with no pattern, run the rows that show growth with size")
+	reuse      = flag.Bool("reuse", false, "reuse the peers' last results; for tuning, not for reports")
+	profile    = flag.String("cpuprofile", "", "write a profile of our side to `file`")
+	fashionDir = flag.String("fashion", "/usr/share/datasets/fashion-mnist", "the `folder` of Fashion-MNIST's four .gz files")
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	flag.Parse()
+	var err error
+	if job := os.Getenv(jobVariable); job != "" {
+		err = doJob(job)
+	} else {
+		err = runRows(flag.Args())
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func runRows(patterns []string) error {
+	chosen, err := choose(patterns)
+	if err != nil {
+		return err
+	}
+	if *list {
+		for _, r := range chosen {
+			fmt.Printf("%-32s %s, %s\n", r.name, r.title, r.data.title)
+		}
+		return nil
+	}
+	if err := installPeers(); err != nil {
+		return err
+	}
+	var outcomes []outcome
+	failures := 0
+	for _, r := range chosen {
+		log.Print(r.name)
+		o, err := runRow(r)
+		if err != nil {
+			log.Printf("%s failed: %v", r.name, err)
+			failures++
+			continue
+		}
+		outcomes = append(outcomes, o)
+	}
+	report(os.Stdout, outcomes)
+	if failures > 0 {
+		return fmt.Errorf("%d of %d rows failed", failures, len(chosen))
+	}
+	return nil
+}
+
+func choose(patterns []string) ([]row, error) {
+	if len(patterns) == 0 {
+		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return (r.peers == nil) != *growth }), nil
+	}
+	var chosen []row
+	for _, pattern := range patterns {
+		before := len(chosen)
+		for _, r := range rows {
+			if ok, _ := path.Match(pattern, r.name); ok { // a malformed pattern matches nothing
+				chosen = append(chosen, r)
+			}
+		}
+		if len(chosen) == before {
+			return nil, fmt.Errorf("no row is named %s; -list shows the names", pattern)
+		}
+	}
+	return chosen, nil
+}
