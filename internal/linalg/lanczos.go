@@ -25,6 +25,9 @@ type Operator struct {
 	// Patience is the number of vectors to apply the matrix to before giving up
 	// with ErrNoConvergence; 0 means enough for a thousand restarts.
 	Patience int
+	// Start may hold guesses at the eigenvectors, one in each row. The first
+	// block begins with them, and is otherwise random.
+	Start Dense
 }
 
 // TopEigenOf returns the k eigenpairs of op with the largest (most positive)
@@ -101,6 +104,9 @@ func newLanczos(op Operator, k int) *lanczos {
 
 func (l *lanczos) run(ctx context.Context) (Eigen, error) {
 	b, sinceCheck := l.op.Block, 0
+	for i := range min(b, l.op.Start.Rows) {
+		copy(l.basis.Row(i), l.op.Start.Row(i))
+	}
 	if _, err := l.orthonormalizeNext(ctx); err != nil { // a block of zeros becomes a random one
 		return Eigen{}, err
 	}
