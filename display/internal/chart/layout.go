@@ -3,6 +3,7 @@ package chart
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -72,11 +73,7 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 		axis.Label.TextStyle, axis.Tick.Label = withFallbacks(axis.Label.TextStyle), withFallbacks(axis.Tick.Label)
 	}
 	p.Legend.TextStyle = withFallbacks(p.Legend.TextStyle)
-	p.Title.Text, p.BackgroundColor = "", nil
-	if background := c.Plot.BackgroundColor; background != nil {
-		cell.SetColor(background)
-		cell.Fill(cell.Path())
-	}
+	p.Title.Text = ""
 
 	inner := draw.Crop(cell, border, -border, border, -border)
 	l.title, l.notes = c.captions(inner.Size().X)
@@ -164,6 +161,10 @@ func (l *layout) overhang() (most vg.Length) {
 }
 
 func (l *layout) draw() {
+	if background := l.plot.BackgroundColor; background != nil && background != color.Color(color.White) { // as canvases start
+		l.cell.FillPolygon(background, corners(l.cell.Rectangle))
+	}
+	l.plot.BackgroundColor = nil
 	l.plot.Draw(l.area)
 	inner := draw.Crop(l.cell, border, -border, 0, 0)
 	l.title.draw(inner, l.frame.Center().X, l.area.Max.Y+l.title.room())

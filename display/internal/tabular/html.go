@@ -15,7 +15,7 @@ func (g grid) html() string {
 		fmt.Fprintf(&b, `<div style="font-weight:bold;margin:0.3em 0">%s</div>`, html.EscapeString(g.title))
 	}
 	if g.cells != nil {
-		b.WriteString(`<table style="margin:0;border-collapse:collapse;text-align:right;white-space:nowrap" cellpadding="4"><thead>`)
+		b.WriteString(`<table style="margin:0;border-collapse:collapse;text-align:right" cellpadding="4"><thead>`)
 		writeRow(&b, g.cells[0], "th")
 		b.WriteString("</thead><tbody>")
 		for _, row := range g.cells[1:] {
@@ -31,9 +31,19 @@ func (g grid) html() string {
 }
 
 func writeRow(b *strings.Builder, row []string, tag string) {
-	fmt.Fprintf(b, "\n<tr><th>%s</th>", html.EscapeString(row[0]))
+	b.WriteString("\n<tr>")
+	writeCell(b, row[0], "th")
 	for _, cell := range row[1:] {
-		fmt.Fprintf(b, "<%s>%s</%[1]s>", tag, html.EscapeString(cell))
+		writeCell(b, cell, tag)
 	}
 	b.WriteString("</tr>")
+}
+
+func writeCell(b *strings.Builder, text, tag string) {
+	style := ""
+	// Jupyter's own rule for cells would break words and Chinese over lines.
+	if len([]rune(text)) > 1 && strings.Trim(text, "-.0123456789") != "" {
+		style = ` style="white-space:nowrap"`
+	}
+	fmt.Fprintf(b, "<%s%s>%s</%[1]s>", tag, style, html.EscapeString(text))
 }
