@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
@@ -38,14 +39,37 @@ func (g *Graph) Degrees() []float64 {
 	return degrees
 }
 
+// Renumber sets dst, whose storage it reuses, to the given rows of g with each
+// column j renamed place[j].
+func (g *Graph) Renumber(ctx context.Context, dst *Graph, rows, place []int32) error {
+	sizes := make([]int, len(rows)+1)
+	for at, i := range rows {
+		sizes[at+1] = g.Start[i+1] - g.Start[i]
+	}
+	dst.Start = accumulate(sizes)
+	if edges := dst.Start[len(rows)]; edges != len(dst.Index) {
+		*dst = *newGraph(dst.Start)
+	}
+	return parallel.For(ctx, len(rows), 1024, func(lo, hi int) {
+		for at := lo; at < hi; at++ {
+			index, weight := g.Row(int(rows[at]))
+			newIndex, newWeight := dst.Row(at)
+			copy(newWeight, weight)
+			for e, j := range index {
+				newIndex[e] = place[j]
+			}
+		}
+	})
+}
+
 // over returns a graph without weights that takes over the lists' structure.
 func over(lists *neighbors.Lists) *Graph {
-	return &Graph{Start: lists.Start, Index: lists.Index, Weight: make([]float32, len(lists.Index))}
+	return &Graph{Start: lists.Start, Index: lists.Index, Weight: memory.Make[float32](len(lists.Index))}
 }
 
 func newGraph(start []int) *Graph {
 	edges := start[len(start)-1]
-	return &Graph{Start: start, Index: make([]int32, edges), Weight: make([]float32, edges)}
+	return &Graph{Start: start, Index: memory.Make[int32](edges), Weight: memory.Make[float32](edges)}
 }
 
 // accumulate turns row sizes, stored from place 1 on, into row starts.

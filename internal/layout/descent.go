@@ -57,6 +57,9 @@ func newForces[T linalg.Float](y linalg.Matrix[T]) forces[T] {
 // A field computes the forces on a layout.
 type field[T linalg.Float] interface {
 	forces(ctx context.Context, y linalg.Matrix[T]) (*forces[T], error)
+	// regroup may renumber the points before a step, so that neighbours lie close
+	// in memory. It returns the old number of each, or nil.
+	regroup(ctx context.Context, step int) ([]int32, error)
 	// strain returns −Σ p·log w over the given rows, where w is q before normalising.
 	strain(y linalg.Matrix[T], lo, hi int) float64
 }
@@ -78,11 +81,15 @@ func descend[T linalg.Float](ctx context.Context, d *Descent, f field[T], y lina
 		return linalg.Dense{}, history, err
 	}
 	m := newMover(d, y)
-	positions := func() linalg.Dense { return convert[float64](y, y.Cols) }
 	for step := 0; ; step++ {
-		if err := d.reached(ctx, step, positions); err != nil {
+		if err := d.reached(ctx, step, m.positions); err != nil {
 			return linalg.Dense{}, history, err
 		}
+		order, err := f.regroup(ctx, step)
+		if err != nil {
+			return linalg.Dense{}, history, err
+		}
+		m.renumber(order)
 		now, err := f.forces(ctx, y)
 		if err != nil {
 			return linalg.Dense{}, history, err
@@ -99,7 +106,7 @@ func descend[T linalg.Float](ctx context.Context, d *Descent, f field[T], y lina
 			history.Steps, history.Costs = append(history.Steps, float64(step)), append(history.Costs, max(cost, 0))
 		}
 		if step == d.Steps {
-			return positions(), history, nil
+			return m.positions(), history, nil
 		}
 		if err := m.move(ctx, step, now); err != nil {
 			return linalg.Dense{}, history, err

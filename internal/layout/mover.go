@@ -3,9 +3,11 @@ package layout
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // A mover takes the steps of a descent, with momentum and a gain for each
@@ -13,14 +15,15 @@ import (
 type mover[T linalg.Float] struct {
 	*Descent
 	y              linalg.Matrix[T]
-	velocity, gain []T // laid out like y
+	rows           []int32 // each point's number in the start
+	velocity, gain []T     // laid out like y
 	// A Gaussian's attraction is a spring, which a long step makes ring ever
 	// louder. So there each row's gain is capped by the inverse of its stiffness.
 	mostGain []T
 }
 
 func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T]) *mover[T] {
-	m := &mover[T]{Descent: d, y: y, velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data)), mostGain: make([]T, y.Rows)}
+	m := &mover[T]{Descent: d, y: y, rows: ranking.Identity(y.Rows), velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data)), mostGain: make([]T, y.Rows)}
 	for i := range m.gain {
 		m.gain[i] = 1
 	}
@@ -30,6 +33,36 @@ func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T]) *mover[T] {
 		}
 	}
 	return m
+}
+
+// positions returns a copy of the layout, in the order of the start.
+func (m *mover[T]) positions() linalg.Dense {
+	out := linalg.New[float64](m.y.Rows, m.y.Cols)
+	for at, i := range m.rows {
+		for c, v := range m.y.Row(at) {
+			out.Set(int(i), c, float64(v))
+		}
+	}
+	return out
+}
+
+// renumber makes point order[i] the i-th. A nil order changes nothing.
+func (m *mover[T]) renumber(order []int32) {
+	if order == nil {
+		return
+	}
+	permute(m.rows, order)
+	for _, state := range [][]T{m.y.Data, m.velocity, m.gain, m.mostGain} {
+		permute(state, order)
+	}
+}
+
+// permute cuts s into len(order) equal runs, and makes run order[i] the i-th.
+func permute[T any](s []T, order []int32) {
+	old, size := slices.Clone(s), len(s)/len(order)
+	for at, i := range order {
+		copy(s[at*size:], old[int(i)*size:][:size])
+	}
 }
 
 func (m *mover[T]) move(ctx context.Context, step int, f *forces[T]) error {

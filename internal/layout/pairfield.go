@@ -37,6 +37,8 @@ func newPairField(p *affinity.Graph, y linalg.Dense, model Model) *pairField {
 	return f
 }
 
+func (f *pairField) regroup(context.Context, int) ([]int32, error) { return nil, nil }
+
 func (f *pairField) forces(ctx context.Context, y linalg.Dense) (*forces[float64], error) {
 	n := y.Rows
 	linalg.Copy(f.axes.RowRange(0, y.Cols), y.T())

@@ -73,13 +73,17 @@ func Spectral(ctx context.Context, g *affinity.Graph, guide linalg.Dense, seed u
 	if err != nil {
 		return y, err
 	}
+	var part affinity.Graph
 	for p, rows := range parts {
 		local := linalg.New[float64](len(rows), guide.Cols)
 		for at, i := range rows {
 			copy(local.Row(at), guide.Row(int(i)))
 		}
 		Jitter(local, 1, seed)
-		if err := smooth(ctx, subgraph(g, rows, place), local, seed); err != nil {
+		if err := g.Renumber(ctx, &part, rows, place); err != nil {
+			return y, err
+		}
+		if err := smooth(ctx, &part, local, seed); err != nil {
 			return y, err
 		}
 		standardize(local, radii[p]/2)
@@ -134,21 +138,4 @@ func components(g *affinity.Graph) (parts [][]int32, place []int32) {
 		parts = append(parts, rows)
 	}
 	return parts, place
-}
-
-// subgraph returns the given rows of g, with each column j renamed place[j].
-func subgraph(g *affinity.Graph, rows, place []int32) *affinity.Graph {
-	start := make([]int, len(rows)+1)
-	for at, i := range rows {
-		start[at+1] = start[at] + g.Start[i+1] - g.Start[i]
-	}
-	part := &affinity.Graph{Start: start, Index: make([]int32, start[len(rows)]), Weight: make([]float32, start[len(rows)])}
-	for at, i := range rows {
-		index, weight := g.Row(int(i))
-		copy(part.Weight[start[at]:], weight)
-		for e, j := range index {
-			part.Index[start[at]+e] = place[j]
-		}
-	}
-	return part
 }

@@ -23,7 +23,9 @@ const (
 // A treeField computes t-SNE's forces in up to three dimensions, in float32.
 // The repulsion is Barnes and Hut's, unless it is asked to be exact.
 type treeField struct {
-	p      *affinity.Graph
+	given  *affinity.Graph
+	p      *affinity.Graph // given, renumbered
+	rows   []int32         // each point's number in given
 	tree   *tree
 	exact  bool
 	calls  int
@@ -34,7 +36,7 @@ type treeField struct {
 
 func newTreeField(p *affinity.Graph, y linalg.Matrix[float32], exact bool) *treeField {
 	groups := parallel.Blocks(y.Rows, groupSize)
-	f := &treeField{p: p, tree: newTree(y.Rows, y.Cols), exact: exact, lists: make([][]int32, groups), totals: make([]float64, groups), out: newForces(y)}
+	f := &treeField{given: p, p: p, rows: ranking.Identity(y.Rows), tree: newTree(y.Rows, y.Cols), exact: exact, lists: make([][]int32, groups), totals: make([]float64, groups), out: newForces(y)}
 	if exact {
 		points := ranking.Identity(y.Rows)
 		for group := range f.lists {
@@ -42,6 +44,25 @@ func newTreeField(p *affinity.Graph, y linalg.Matrix[float32], exact bool) *tree
 		}
 	}
 	return f
+}
+
+func (f *treeField) regroup(ctx context.Context, step int) ([]int32, error) {
+	// Neighbours find each other early, and then mostly stay together.
+	const cachedRows = 4096
+	if f.exact || len(f.rows) <= cachedRows || step != 1 && step != 41 && step != 321 {
+		return nil, nil
+	}
+	order := f.tree.order
+	f.tree.order = ranking.Identity(len(order))
+	permute(f.rows, order)
+	place := make([]int32, len(order))
+	for at, i := range f.rows {
+		place[i] = int32(at)
+	}
+	if f.p == f.given {
+		f.p = new(affinity.Graph)
+	}
+	return order, f.given.Renumber(ctx, f.p, f.rows, place)
 }
 
 func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forces[float32], error) {
