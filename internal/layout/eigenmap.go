@@ -20,7 +20,7 @@ import (
 // thin graph has gaps too small for either to resolve quickly, and this can stop
 // at any time with a smoother version of y, which is all that a start needs.
 func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64) error {
-	const mostPasses, spare = 12, 2
+	const mostProducts, spare = 1000, 2
 	n, width := y.Rows, (y.Cols+spare+3)&^3
 	if n < 4*width {
 		return nil
@@ -36,8 +36,10 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 			row[c] = random.NormFloat64()
 		}
 	}
-	for pass := 0; ; pass++ {
-		orthonormalize(v, root)
+	for pass, products := 0, 0; ; pass++ {
+		if err := orthonormalize(ctx, v, root); err != nil {
+			return err
+		}
 		if err := multiply(ctx, g, image, v, 1, 0, 0); err != nil {
 			return err
 		}
@@ -50,13 +52,20 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 			return err
 		}
 		wanted := ritz.Vectors.ColRange(0, y.Cols)
-		linalg.GemmSerial(1, v, wanted, 0, y)
-		if pass == mostPasses || pass > 1 && converged(image, wanted, ritz.Values) {
-			return nil
-		}
-		if v, space, err = filter(ctx, g, v, space, clamp(ritz.Values[width-1], 0.5, 0.99)); err != nil {
+		images, err := linalg.Mul(ctx, wanted.T(), image.T())
+		if err != nil {
 			return err
 		}
+		if products >= mostProducts || pass > 1 && converged(images, ritz.Values) {
+			return linalg.Gemm(ctx, 1, v, wanted, 0, y)
+		}
+		// This degree favours the top of the spectrum about thirtyfold.
+		cut := clamp(ritz.Values[width-1], 0.5, 0.9999)
+		degree := int(3 / math.Sqrt(1-cut))
+		if v, space, err = filter(ctx, g, v, space, cut, degree); err != nil {
+			return err
+		}
+		products += degree
 	}
 }
 
@@ -77,9 +86,9 @@ func normalizeAdjacency(g *affinity.Graph) []float64 {
 }
 
 // orthonormalize makes the columns of v orthonormal, and orthogonal to trivial.
-func orthonormalize(v linalg.Dense, trivial []float64) {
+func orthonormalize(ctx context.Context, v linalg.Dense, trivial []float64) error {
 	columns := linalg.Clone(v.T())
-	for c := range columns.Rows {
+	for c := 0; c < columns.Rows && ctx.Err() == nil; c++ {
 		column := columns.Row(c)
 		linalg.Axpy(-linalg.Dot(trivial, column), trivial, column)
 		for earlier := range c {
@@ -88,13 +97,12 @@ func orthonormalize(v linalg.Dense, trivial []float64) {
 		floats.Scale(1/max(linalg.Norm(column), 1e-300), column)
 	}
 	linalg.Copy(v, columns.T())
+	return ctx.Err()
 }
 
 // converged reports whether each wanted Ritz vector's residual is small beside
-// the gap to the last Ritz value.
-func converged(image, wanted linalg.Dense, values []float64) bool {
-	images := linalg.New[float64](wanted.Cols, image.Rows)
-	linalg.GemmSerial(1, wanted.T(), image.T(), 0, images)
+// the gap to the last Ritz value. The rows of images are the matrix times the vectors.
+func converged(images linalg.Dense, values []float64) bool {
 	for c := range images.Rows {
 		allowed := 0.1 * (values[c] - values[len(values)-1])
 		if linalg.Dot(images.Row(c), images.Row(c))-values[c]*values[c] > allowed*allowed {
@@ -106,8 +114,7 @@ func converged(image, wanted linalg.Dense, values []float64) bool {
 
 // filter applies a Chebyshev polynomial that is small for eigenvalues below cut
 // and grows quickly above it. It returns the result and the other matrix.
-func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Dense, cut float64) (_, _ linalg.Dense, err error) {
-	const degree = 12
+func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Dense, cut float64, degree int) (_, _ linalg.Dense, err error) {
 	scale, shift := 2/(cut+1), (1-cut)/(cut+1) // map [-1, cut] to [-1, 1]
 	err = multiply(ctx, g, space, v, scale, shift, 0)
 	for d := 1; d < degree && err == nil; d++ {
