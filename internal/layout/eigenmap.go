@@ -101,10 +101,11 @@ func orthonormalize(ctx context.Context, v linalg.Dense, trivial []float64) erro
 }
 
 // converged reports whether each wanted Ritz vector's residual is small beside
-// the gap to the last Ritz value. The rows of images are the matrix times the vectors.
+// its gaps to the trivial value and to the last Ritz value.
+// The rows of images are the matrix times the vectors.
 func converged(images linalg.Dense, values []float64) bool {
 	for c := range images.Rows {
-		allowed := 0.1 * (values[c] - values[len(values)-1])
+		allowed := 0.1 * min(values[c]-values[len(values)-1], max(1-values[c], 1e-5))
 		if linalg.Dot(images.Row(c), images.Row(c))-values[c]*values[c] > allowed*allowed {
 			return false
 		}

@@ -10,10 +10,10 @@ import (
 
 // startAmong starts each new point near the neighbour that has most of the
 // others' weight around it. A plain mean could fall between two clusters.
-func startAmong(g *affinity.Graph, fixed linalg.Dense) linalg.Dense {
+func startAmong(ctx context.Context, g *affinity.Graph, fixed linalg.Dense) (linalg.Dense, error) {
 	const considered = 16
 	start := linalg.New[float64](g.Len(), fixed.Cols)
-	for i := range start.Rows {
+	return start, parallel.For(ctx, start.Rows, 1, func(i, _ int) {
 		index, weight := g.Row(i)
 		index = index[:min(len(index), considered)]
 		support := func(j int32, e int) float64 {
@@ -33,14 +33,16 @@ func startAmong(g *affinity.Graph, fixed linalg.Dense) linalg.Dense {
 		for e, j := range index {
 			linalg.Axpy(support(best, e)/most, fixed.Row(int(j)), start.Row(i))
 		}
-	}
-	return start
+	})
 }
 
 // PlaceStudent adds points to a finished t-SNE layout. Each moves alone, to
 // lower the divergence of its q(j|i) from its row of the conditional p.
 func PlaceStudent(ctx context.Context, p *affinity.Graph, fixed linalg.Dense) (linalg.Dense, error) {
-	y := startAmong(p, fixed)
+	y, err := startAmong(ctx, p, fixed)
+	if err != nil {
+		return y, err
+	}
 	crowdAround, err := crowds(ctx, fixed)
 	if err != nil {
 		return y, err
@@ -67,9 +69,7 @@ type crowd struct {
 func crowds(ctx context.Context, fixed linalg.Dense) (func(c *crowd, at []float64), error) {
 	if fixed.Cols > 3 {
 		axes, counts := linalg.Clone(fixed.T()), make([]float64, fixed.Rows)
-		for j := range counts {
-			counts[j] = 1
-		}
+		fill(counts, 1)
 		return func(c *crowd, _ []float64) { c.axes, c.counts = axes, counts }, nil
 	}
 	t := newTree(fixed.Rows, fixed.Cols)

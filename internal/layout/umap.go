@@ -2,21 +2,25 @@ package layout
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
-	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/eigenbook/eigenbook/internal/affinity"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
-// Sampler is UMAP's optimiser. In each step, or epoch, a point visits each of
-// its edges as often as the weight says; a visit pulls it towards the neighbour
-// and pushes it from a few random points.
+// Sampler is UMAP's optimiser; its Steps are epochs. A point visits an edge with
+// a chance in proportion to its weight, and is then pulled by that neighbour and
+// pushed by a few random points.
 //
-// Blocks of points make their first visits together, then their second, and so
-// on, which puts independent points side by side in the vector lanes.
+// umap-learn has each point make as many visits in an epoch as its weights sum
+// to. Here all make the mean number, in lockstep rounds, which puts independent
+// points side by side in the vector lanes. A point's pulls and pushes change by
+// one factor, so they balance in the same places.
 type Sampler struct {
 	Schedule
 	// A and B shape the layout's similarity, 1/(1 + A·d^2B).
@@ -27,196 +31,157 @@ type Sampler struct {
 }
 
 // blockSize points move together.
-const blockSize = 256
+const blockSize = 512
 
-// An epoch is what all blocks read during one step.
-type epoch struct {
+// A swarm is the state of a run. Positions are stored axes × points, with room
+// after each row for the kernel to read a whole vector.
+type swarm struct {
 	*Sampler
-	graph      *affinity.Graph
-	step       int
+	tours      *tours
+	random     *rand.Rand
 	pull, push force
-	own, next  linalg.Matrix[float32] // the moving points, before and after
-	anchors    linalg.Matrix[float32] // the points that edges lead to
-	// pool holds the anchors transposed, shuffled, and continued round the end, so
-	// that any run of it gives each point of a block a random partner. It is empty
-	// when new points are placed.
-	pool linalg.Matrix[float32]
+	own, next  linalg.Matrix[float32] // the moving points, before and after a round
+	fixed      linalg.Matrix[float32] // when placing new points, those that they join
+	// pool holds the points shuffled and continued round the end, so that any run
+	// of it gives each point of a block a random partner.
+	pool    linalg.Matrix[float32]
+	shuffle []int32
+	scratch sync.Pool // of axes × blockSize
 }
 
 // Run lays out a symmetric graph from start, which it leaves unchanged.
 func (s *Sampler) Run(ctx context.Context, g *affinity.Graph, start linalg.Dense) (linalg.Dense, error) {
-	n := start.Rows
-	shuffle := rand.New(rand.NewPCG(s.Seed, 1)).Perm(n)
-	e := s.newEpoch(g, start)
-	e.pool = linalg.New[float32](start.Cols, n+blockSize)
-	return e.run(ctx, func() error {
-		e.anchors = e.own
-		return parallel.For(ctx, e.pool.Cols, 8192, func(lo, hi int) {
-			for at := lo; at < hi; at++ {
-				i := at
-				if at >= n {
-					i %= n
-				}
-				for c, v := range e.own.Row(shuffle[i]) {
-					e.pool.Set(c, at, v)
-				}
-			}
-		})
-	})
+	w, n := s.newSwarm(g, start), start.Rows
+	w.pool, w.shuffle = linalg.New[float32](start.Cols, n+blockSize), make([]int32, n+blockSize)
+	order := w.random.Perm(n)
+	for at := range w.shuffle {
+		w.shuffle[at] = int32(order[at%n])
+	}
+	return w.run(ctx, int(math.Round(stat.Mean(g.Degrees(), nil))))
 }
 
 // Place lays out new points, whose edges lead to the fixed ones. Where each
 // lands does not depend on the others.
 func (s *Sampler) Place(ctx context.Context, g *affinity.Graph, fixed linalg.Dense) (linalg.Dense, error) {
-	e := s.newEpoch(g, startAmong(g, fixed))
-	e.anchors = convert[float32](fixed, fixed.Cols)
-	return e.run(ctx, ctx.Err)
+	const rounds = 4
+	start, err := startAmong(ctx, g, fixed)
+	if err != nil {
+		return start, err
+	}
+	w := s.newSwarm(g, start)
+	w.fixed = byAxis(fixed)
+	return w.run(ctx, rounds)
 }
 
-func (s *Sampler) newEpoch(g *affinity.Graph, start linalg.Dense) *epoch {
+func byAxis(y linalg.Dense) linalg.Matrix[float32] {
+	return convert[float32](linalg.Clone(y.T()), y.Rows+lanes)
+}
+
+func (s *Sampler) newSwarm(g *affinity.Graph, start linalg.Dense) *swarm {
 	a, b := float32(s.A), float32(s.B)
-	return &epoch{
-		Sampler: s, graph: g,
-		own: convert[float32](start, start.Cols), next: linalg.New[float32](start.Rows, start.Cols),
-		pull: force{a: a, b: b, pull: -2 * a * b},
-		push: force{a: a, b: b, push: 2 * b, soft: 0.001},
+	return &swarm{
+		Sampler: s, tours: newTours(g), random: rand.New(rand.NewPCG(s.Seed, 1)),
+		own: byAxis(start), next: byAxis(start),
+		pull:    force{a: a, b: b, pull: -2 * a * b},
+		push:    force{a: a, b: b, push: 2 * b, soft: 0.001},
+		scratch: sync.Pool{New: func() any { m := linalg.New[float32](start.Cols, blockSize); return &m }},
 	}
 }
 
-func (e *epoch) placing() bool { return e.pool.Rows == 0 }
+func (w *swarm) placing() bool { return w.fixed.Rows > 0 }
 
-func (e *epoch) run(ctx context.Context, prepare func() error) (linalg.Dense, error) {
-	positions := func() linalg.Dense { return convert[float64](e.own, e.own.Cols) }
-	blocks := sync.Pool{New: func() any { return newBlock(e.own.Cols) }}
-	for ; ; e.step++ {
-		if err := e.reached(ctx, e.step, positions); err != nil {
+func (w *swarm) positions() linalg.Dense {
+	return convert[float64](linalg.Clone(w.own.T()), w.own.Rows)
+}
+
+func (w *swarm) run(ctx context.Context, rounds int) (linalg.Dense, error) {
+	for epoch := 0; ; epoch++ {
+		if err := w.reached(ctx, epoch, w.positions); err != nil {
 			return linalg.Dense{}, err
 		}
-		if e.step == e.Steps {
-			return positions(), nil
+		if epoch == w.Steps {
+			return w.positions(), nil
 		}
-		if err := prepare(); err != nil {
-			return linalg.Dense{}, err
-		}
-		rate := float32(e.LearningRate * (1 - float64(e.step)/float64(e.Steps)))
-		e.pull.rate, e.push.rate = rate, rate
-		if err := parallel.For(ctx, e.own.Rows, blockSize, func(lo, hi int) {
-			b := blocks.Get().(*block)
-			defer blocks.Put(b)
-			e.plan(b, lo, hi)
-			e.move(ctx, b, lo, hi)
+		if err := parallel.For(ctx, len(w.shuffle), 16*blockSize, func(lo, hi int) {
+			gather(w.pool.ColRange(lo, hi), w.own, w.shuffle[lo:hi])
 		}); err != nil {
 			return linalg.Dense{}, err
 		}
-		e.own, e.next = e.next, e.own
-	}
-}
-
-// A block is the scratch space for moving blockSize points through one epoch.
-type block struct {
-	visits []int32              // the neighbours that are due, point by point
-	first  [blockSize + 1]int32 // each point's first visit
-	// Points take slots by falling number of visits, so those with more than
-	// r visits are the first active[r].
-	points      [blockSize]int32 // by slot
-	active      []int
-	own, others linalg.Matrix[float32] // axes × slots
-}
-
-func newBlock(dims int) *block {
-	return &block{own: linalg.New[float32](dims, blockSize), others: linalg.New[float32](dims, blockSize)}
-}
-
-// plan lists the visits of this epoch, and gives the points their slots.
-func (e *epoch) plan(b *block, lo, hi int) {
-	b.visits = lengthen(b.visits[:0], e.graph.Start[hi]-e.graph.Start[lo])
-	visits, step := b.visits, uint32(e.step)
-	var count, most int32
-	for i := lo; i < hi; i++ {
-		index, weight := e.graph.Row(i)
-		salt := uint32(i)
-		if e.placing() {
-			salt = 0
-		}
-		for at, j := range index {
-			// An edge is due when its clock, which gains the weight in each epoch
-			// and starts at a scattered phase, passes a whole number.
-			const whole = 1 << 24
-			gain := uint32(int32(weight[at] * whole))
-			clock := (step*gain + (uint32(j)+salt)*0x9E3779B1>>8) % whole
-			visits[count] = j
-			count += int32((clock + gain) / whole)
-		}
-		b.first[i-lo+1], most = count, max(most, count-b.first[i-lo])
-	}
-
-	// A counting sort, after which active[r] is the end of the points with r+1 visits.
-	b.active = slices.Grow(b.active[:0], int(most)+2)[:most+2]
-	clear(b.active)
-	for p := range hi - lo {
-		b.active[b.first[p+1]-b.first[p]]++
-	}
-	for r, slot := int(most), 0; r >= 0; r-- {
-		b.active[r], slot = slot, slot+b.active[r]
-	}
-	for p := range hi - lo {
-		slot := &b.active[b.first[p+1]-b.first[p]]
-		b.points[*slot] = int32(p)
-		*slot++
-	}
-	b.active = b.active[1 : most+1]
-}
-
-func (e *epoch) move(ctx context.Context, b *block, lo, hi int) {
-	dims, own, others := e.own.Cols, b.own.Data, b.others.Data
-	for c := range dims {
-		for slot, p := range b.points[:hi-lo] {
-			own[c*blockSize+slot] = e.own.At(lo+int(p), c)
+		for round := range rounds {
+			left := 1 - float64(epoch*rounds+round)/float64(w.Steps*rounds)
+			if err := w.round(ctx, float32(w.LearningRate*left)); err != nil {
+				return linalg.Dense{}, err
+			}
 		}
 	}
-	stream := uint64(e.step) << 32
-	if !e.placing() {
-		stream |= uint64(lo)
+}
+
+// round has every point make one visit.
+func (w *swarm) round(ctx context.Context, rate float32) error {
+	w.pull.rate, w.push.rate = rate, rate
+	// A neighbour's visit pulls both ends of its edge, so a fitted point gets two pulls.
+	stops, err := w.tours.next(ctx, w.random)
+	if err != nil {
+		return err
+	}
+	seed := w.random.Uint64()
+	err = parallel.For(ctx, w.own.Cols, 4*blockSize, func(lo, hi int) {
+		others := w.scratch.Get().(*linalg.Matrix[float32])
+		defer w.scratch.Put(others)
+		for ; lo < hi; lo += blockSize {
+			w.visit(lo, min(lo+blockSize, hi), stops, *others, seed)
+		}
+	})
+	w.own, w.next = w.next, w.own
+	return err
+}
+
+// visit moves one block of points, with others as scratch.
+func (w *swarm) visit(lo, hi int, stops [2][]int32, others linalg.Matrix[float32], seed uint64) {
+	for c := range w.own.Rows {
+		copy(w.next.Row(c)[lo:hi], w.own.Row(c)[lo:hi])
+	}
+	apply := func(f *force, partners []float32, stride int) {
+		nudge(w.next.Data[lo:], partners, w.next.Stride, stride, w.next.Rows, hi-lo, f)
 	}
 	var random rand.PCG
-	random.Seed(e.Seed, mix(stream))
-	for round, count := range b.active {
-		if round%64 == 63 && ctx.Err() != nil {
-			return
-		}
-		for slot, p := range b.points[:count] {
-			j := int(b.visits[int(b.first[p])+round])
-			for c, v := range e.anchors.Data[j*dims:][:dims] {
-				others[c*blockSize+slot] = v
+	below := func(n int) int { return int(random.Uint64() >> 32 * uint64(n) >> 32) }
+
+	if w.placing() { // all new points meet the same random ones
+		gather(others, w.fixed, stops[0][lo:hi])
+		apply(&w.pull, others.Data, blockSize)
+		random.Seed(seed, 0)
+		for range w.Negatives {
+			j := below(w.fixed.Cols)
+			for c := range others.Rows {
+				fill(others.Row(c)[:hi-lo], w.fixed.At(c, j))
 			}
+			apply(&w.push, others.Data, blockSize)
 		}
-		nudge(own, others, blockSize, blockSize, dims, count, &e.pull)
-		if !e.placing() { // the neighbour's visit along the same edge pulls too
-			nudge(own, others, blockSize, blockSize, dims, count, &e.pull)
-		}
-		for range e.Negatives {
-			j := int(random.Uint64() >> 32 * uint64(e.anchors.Rows) >> 32)
-			if !e.placing() {
-				nudge(own, e.pool.Data[j:], blockSize, e.pool.Stride, dims, count, &e.push)
-				continue
-			}
-			for c, v := range e.anchors.Row(j) {
-				for slot := range count {
-					others[c*blockSize+slot] = v
-				}
-			}
-			nudge(own, others, blockSize, blockSize, dims, count, &e.push)
-		}
+		return
 	}
-	for c := range dims {
-		for slot, p := range b.points[:hi-lo] {
-			e.next.Set(lo+int(p), c, own[c*blockSize+slot])
+	for _, neighbors := range stops {
+		gather(others, w.own, neighbors[lo:hi])
+		apply(&w.pull, others.Data, blockSize)
+	}
+	random.Seed(seed, uint64(lo))
+	for range w.Negatives {
+		apply(&w.push, w.pool.Data[below(w.own.Cols):], w.pool.Stride)
+	}
+}
+
+// gather copies the listed columns of src to the first columns of dst.
+func gather(dst, src linalg.Matrix[float32], columns []int32) {
+	for c := range src.Rows {
+		out, axis := dst.Row(c)[:len(columns)], src.Row(c)
+		for at, j := range columns {
+			out[at] = axis[j]
 		}
 	}
 }
 
-// mix scatters the bits of a counter.
-func mix(x uint64) uint64 {
-	x *= 0x9E3779B97F4A7C15
-	return x ^ x>>29
+func fill[T linalg.Float](s []T, v T) {
+	for i := range s {
+		s[i] = v
+	}
 }
