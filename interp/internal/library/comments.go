@@ -1,6 +1,12 @@
 package library
 
-import "go/types"
+import (
+	"go/parser"
+	"go/token"
+	"go/types"
+
+	"github.com/eigenbook/eigenbook/interp/internal/library/extract"
+)
 
 // Doc returns the doc comment of a library's object, of an imported package's
 // name, or of a predeclared name. It is empty if there is none.
@@ -27,6 +33,9 @@ func (l *Library) docs(path string) map[string]string {
 	c := l.compiled[path]
 	if c == nil {
 		return nil
+	}
+	if c.docs == nil && c.outside != nil {
+		c.docs = extract.Docs(parse(token.NewFileSet(), c.outside, parser.ParseComments), token.IsExported)
 	}
 	if c.docs == nil {
 		if a, err := l.archive(path); err == nil {

@@ -30,6 +30,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/library/generated/own"
 	"github.com/eigenbook/eigenbook/interp/internal/library/generated/std"
 	"github.com/eigenbook/eigenbook/interp/internal/library/symbol"
+	"github.com/eigenbook/eigenbook/interp/internal/modules"
 )
 
 // Library is one session's view of the packages. Its methods are safe for
@@ -39,6 +40,8 @@ type Library struct {
 	fset *token.FileSet
 	// platform is the part of an archive that describes this machine.
 	platform string
+	// workspace is outside the lock, since it can be busy for minutes.
+	workspace modules.Workspace
 
 	mu       sync.Mutex
 	compiled map[string]*compiled
@@ -51,7 +54,9 @@ type Library struct {
 // compiled is one importable package.
 type compiled struct {
 	symbols  []symbol.Symbol
-	archives embed.FS
+	archives embed.FS         // for a built-in package
+	outside  *modules.Package // for any other
+	hidden   bool             // only twins may import it
 
 	docs map[string]string // nil until wanted
 	twin *Source           // nil until wanted
@@ -74,7 +79,8 @@ func New(fset *token.FileSet) *Library {
 	add(std.Packages, std.Archives)
 	add(gonum.Packages, gonum.Archives)
 	add(own.Packages, own.Archives)
-	add([]symbol.Package{{Path: "unsafe"}, {Path: builtin}}, std.Archives)
+	l.compiled["unsafe"] = &compiled{archives: std.Archives}
+	l.compiled[builtin] = &compiled{archives: std.Archives, hidden: true}
 	return l
 }
 
@@ -85,22 +91,24 @@ const builtin = "builtin"
 func (l *Library) Paths() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.compiled)), func(path string) bool { return path == builtin })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.compiled)), func(path string) bool { return l.compiled[path].hidden })
 }
 
-// Import implements [types.Importer]. The types are those of the running
-// platform, but of the Go release that generated them: find a compiled struct's
-// field by its name, not by its index.
+// Import implements [types.Importer] for the built-in packages, and those that
+// [Library.Fetch] has added. The types are those of the running platform, but of
+// the Go release that generated them: find a compiled struct's field by its
+// name, not by its index.
 func (l *Library) Import(path string) (*types.Package, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if c := l.compiled[path]; c == nil || c.hidden {
+		return nil, fmt.Errorf("package %s is not built into this kernel", path)
+	}
 	return l.load(path)
 }
 
+// load returns the types of a package in l.compiled.
 func (l *Library) load(path string) (*types.Package, error) {
-	if l.compiled[path] == nil || path == builtin {
-		return nil, fmt.Errorf("package %s is not built into this kernel", path)
-	}
 	if pkg := l.packages[path]; pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}
@@ -133,7 +141,7 @@ func (l *Library) loadVariantsMentionedBy(a archive.Archive) error {
 		return err
 	}
 	for path := range strings.FieldsSeq(string(mentions)) {
-		if l.compiled[path] == nil {
+		if c := l.compiled[path]; c == nil || c.outside != nil {
 			continue
 		}
 		other, err := l.archive(path)

@@ -28,6 +28,9 @@ func (l *Library) Body(fn *types.Func) (*types.Func, *Source, bool) {
 	if c == nil || !fn.Exported() || fn.Signature().TypeParams().Len() == 0 {
 		return nil, nil, false
 	}
+	if c.twin == nil && c.outside != nil {
+		c.twin = l.deriveTwin(c.outside)
+	}
 	if c.twin == nil {
 		folder, ok := twin.Folders[fn.Pkg().Path()]
 		if !ok {
@@ -63,11 +66,17 @@ func (l *Library) checkTwin(importPath, folder string) (*Source, error) {
 		}
 		files = append(files, file)
 	}
-	return l.check(importPath, files)
+	source, errs := l.check(types.NewPackage(twinPath(importPath), folder), files, "")
+	if errs != nil {
+		return nil, errs[0]
+	}
+	return source, nil
 }
 
-// check type-checks files as the twin of the package at importPath.
-func (l *Library) check(importPath string, files []*ast.File) (*Source, error) {
+func twinPath(importPath string) string { return "twin/" + importPath }
+
+// check type-checks files as pkg, in the language of goVersion if that is given.
+func (l *Library) check(pkg *types.Package, files []*ast.File, goVersion string) (_ *Source, errs []types.Error) {
 	info := &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Defs:         map[*ast.Ident]types.Object{},
@@ -78,9 +87,15 @@ func (l *Library) check(importPath string, files []*ast.File) (*Source, error) {
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	config := types.Config{Importer: importerFunc(l.load)}
-	pkg, err := config.Check("twin/"+importPath, l.fset, files, info)
-	return &Source{pkg, files, info}, err
+	config := types.Config{
+		Importer: importerFunc(l.load),
+		Error:    func(err error) { errs = append(errs, err.(types.Error)) }, //nolint:errorlint // as Config promises
+	}
+	if goVersion != "" {
+		config.GoVersion = "go" + goVersion
+	}
+	_ = types.NewChecker(&config, l.fset, pkg, info).Files(files) // reported through config.Error
+	return &Source{pkg, files, info}, errs
 }
 
 type importerFunc func(path string) (*types.Package, error)
