@@ -44,28 +44,38 @@ const worthSharing = 1 << 21
 func (p product[T]) runParallel(ctx context.Context) error {
 	rows, cols, depth := p.c.Rows, p.c.Cols, p.depth()
 	work := float64(rows) * float64(cols) * float64(depth)
-	switch longest := max(rows, cols); {
+	switch {
 	case work < worthSharing:
 		p.run(ctx)
 		return ctx.Err()
-	case longest <= widestTriangle && depth >= 4*max(longest, 256):
-		return p.splitDepth(ctx, max(longest, 256, worthSharing/(2*rows*cols)))
+	case splitsByDepth(depth, rows, cols):
+		return p.splitDepth(ctx)
 	default:
 		workers := float64(parallel.Workers())
 		return p.splitResult(ctx, int(min(max(work/(1<<28), 2*workers), 16*workers, 2*work/worthSharing)))
 	}
 }
 
-// splitDepth shares out a long sum with a small result, so that each core reads
-// its own part of the operands, once. The parts depend on the shape alone.
-func (p product[T]) splitDepth(ctx context.Context, shortest int) error {
-	depth := p.depth()
+// splitsByDepth says whether a product is a long sum with a small result.
+func splitsByDepth(depth, rows, cols int) bool {
+	longest := max(rows, cols)
+	return longest <= widestTriangle && depth >= 4*max(longest, 256)
+}
+
+// depthGrain is the length of the parts of such a sum. It depends on the shape
+// alone, and their number is a power of two so as to suit most numbers of cores.
+func depthGrain(depth, rows, cols int) int {
 	parts := 64
-	for depth/parts < shortest && parts > 2 {
+	for parts > 2 && depth/parts < max(rows, cols, 256, worthSharing/(2*rows*cols)) {
 		parts /= 2
 	}
+	return ceilDiv(depth, parts)
+}
+
+// splitDepth shares out the sum, so that each core reads its own part of the operands, once.
+func (p product[T]) splitDepth(ctx context.Context) error {
 	p.scaleResult()
-	return parallel.Fold(ctx, depth, ceilDiv(depth, parts), func(sum *Matrix[T], lo, hi int) {
+	return parallel.Fold(ctx, p.depth(), depthGrain(p.depth(), p.c.Rows, p.c.Cols), func(sum *Matrix[T], lo, hi int) {
 		if sum.Data == nil {
 			*sum = newAligned[T](p.c.Rows, p.c.Cols)
 		}
@@ -114,4 +124,33 @@ func add[T Float](dst, src []T) {
 	for i, v := range src {
 		dst[i] += v
 	}
+}
+
+// Gram returns the upper triangle of xᵀ·x for a rows×cols matrix x that is never
+// stored whole. Fill writes the rows of x from first on to dst, and is called on
+// several goroutines at once.
+func Gram(ctx context.Context, rows, cols int, fill func(dst Dense, first int)) (Dense, error) {
+	type part struct{ rows, sum Dense }
+	gram, grain, together := New[float64](cols, cols), depthGrain(rows, cols, cols), 256
+	if !splitsByDepth(rows, cols, cols) { // one part, whose products are shared out instead
+		grain, together = rows, 2048
+	}
+	return gram, parallel.Fold(ctx, rows, grain, func(p *part, lo, hi int) {
+		if p.sum.Data == nil {
+			p.rows, p.sum = New[float64](min(together, rows), cols), newAligned[float64](cols, cols)
+		}
+		for first, beta := lo, 0.0; first < hi && ctx.Err() == nil; first, beta = first+together, 1 {
+			x := p.rows.RowRange(0, min(together, hi-first))
+			fill(x, first)
+			if grain == rows {
+				_ = Syrk(ctx, 1, x.T(), beta, p.sum) // Fold returns the context's error
+			} else {
+				SyrkSerial(1, x.T(), beta, p.sum)
+			}
+		}
+	}, func(p *part) {
+		for i := range cols {
+			add(gram.Row(i)[i:], p.sum.Row(i)[i:])
+		}
+	})
 }

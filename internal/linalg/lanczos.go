@@ -28,6 +28,10 @@ type Operator struct {
 	// Start may hold guesses at the eigenvectors, one in each row. The first
 	// block begins with them, and is otherwise random.
 	Start Dense
+
+	// removed is the largest eigenvalue that was projected out of an operator
+	// aᵀ·a. Its rounding errors remain, and limit the accuracy.
+	removed float64
 }
 
 // TopEigenOf returns the k eigenpairs of op with the largest (most positive)
@@ -211,6 +215,7 @@ func (l *lanczos) converged(ritz Eigen) bool {
 	for i := range l.size {
 		norm = max(norm, math.Abs(l.projected.At(i, i)), ritz.Values[0])
 	}
+	norm = math.Sqrt(norm) * math.Sqrt(max(norm, l.op.removed))
 	for i := range l.k {
 		gap := ritz.Values[i] - ritz.Values[i+1]
 		if i > 0 {

@@ -2,78 +2,142 @@ package dimred
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/view"
 )
 
 // PCAOptions are the settings of [PCA].
-type PCAOptions struct{}
+type PCAOptions struct {
+	// Variance, with k = 0, keeps the fewest components that together explain
+	// this share of the variance, such as 0.8.
+	Variance float64
+	// Standardize first divides each column by its standard deviation, as a
+	// [Scaler] does. Set it when the columns are in different units.
+	Standardize bool
+}
 
 // PCAResult holds the principal components of a matrix.
 type PCAResult struct {
-	// Embedding holds each row's scores: samples × components.
+	// Embedding holds each row's scores: samples × components. It is nil for a [Stream].
 	Embedding *mat.Dense
-	// Components holds the unit axes: variables × components.
+	// Components holds the unit axes as columns: variables × components. It is the
+	// transpose of scikit-learn's components_.
 	Components *mat.Dense
-	// Values are the variances along the axes, largest first.
+	// Values are the variances along the axes, largest first: the eigenvalues of
+	// the covariance matrix, with rows − 1 as the divisor.
 	Values []float64
-	// Mean holds the mean of each column.
-	Mean []float64
+	// Ratios are the shares of the total variance that the components explain.
+	Ratios []float64
+	// Mean is each column's mean, and Scale what it was then divided by.
+	// Scale is nil without the option Standardize.
+	Mean, Scale []float64
 
-	columns columns
+	fitted linearMap
+	rows   int
 }
 
-// PCA finds the k orthogonal axes along which the rows of X vary most.
+// PCA finds the k axes, at right angles to each other, along which the rows of X
+// vary most; k = 0 keeps all, or as many as the option Variance calls for.
+// The result is exact at any size: no randomised approximation is used.
 func PCA(X mat.Matrix, k int, options *PCAOptions) (*PCAResult, error) {
 	return PCAContext(context.Background(), X, k, options)
 }
 
 // PCAContext is [PCA] under a context.
-func PCAContext(ctx context.Context, X mat.Matrix, k int, _ *PCAOptions) (_ *PCAResult, err error) {
+func PCAContext(ctx context.Context, X mat.Matrix, k int, options *PCAOptions) (_ *PCAResult, err error) {
 	defer named("PCA", &err)
-	in, err := readInput(ctx, X, 2)
+	in, err := readShape(ctx, X, 2)
 	if err != nil {
 		return nil, err
 	}
-	most := min(in.Rows, in.Cols)
-	if err := checkComponents(k, 0, most, "the lesser of rows and columns"); err != nil {
-		return nil, err
-	}
-	if k == 0 {
-		k = most
-	}
-	mean := make([]float64, in.Cols)
-	for i := range in.Rows {
-		floats.Add(mean, in.Row(i))
-	}
-	floats.Scale(1/float64(in.Rows), mean)
-	centered := in.Standardized(mean, nil)
-	covariance := linalg.New[float64](in.Cols, in.Cols)
-	if err := linalg.Syrk(ctx, 1/float64(in.Rows-1), centered.T(), 0, covariance); err != nil {
-		return nil, err
-	}
-	top, err := linalg.TopEigen(ctx, covariance, k)
+	summary, err := in.summarize(ctx)
 	if err != nil {
 		return nil, err
 	}
-	fixSigns(top.Vectors)
-	scores, err := linalg.Mul(ctx, centered, top.Vectors)
-	if err != nil {
-		return nil, err
-	}
-	return &PCAResult{Embedding: linalg.ToMat(scores), Components: linalg.ToMat(top.Vectors), Values: top.Values, Mean: mean, columns: in.columns()}, nil
+	return fitPCA(ctx, in, summary.Mean, summary, k, orDefault(options))
 }
 
-// Transform returns the scores of new rows.
-func (r *PCAResult) Transform(X mat.Matrix) (_ *mat.Dense, err error) {
-	defer named("PCA Transform", &err)
-	in, err := r.columns.read(context.Background(), X)
+// fitPCA finds the components of the summarised data, given any rows that have
+// its scatter matrix once shift is subtracted: its own, or a stream's stand-ins.
+func fitPCA(ctx context.Context, in input, shift []float64, summary linalg.Summary, k int, options PCAOptions) (*PCAResult, error) {
+	rank, err := readRank(k, "Variance", options.Variance, min(summary.Rows, in.Cols))
 	if err != nil {
 		return nil, err
 	}
-	scores, err := linalg.Mul(context.Background(), in.Standardized(r.Mean, nil), linalg.FromMat(r.Components))
-	return linalg.ToMat(scores), err
+	r := &PCAResult{Mean: summary.Mean, rows: summary.Rows}
+	deviations := slices.Clone(summary.Deviation)
+	if options.Standardize {
+		if r.Scale, err = standardScales(summary, in.columns()); err != nil {
+			return nil, err
+		}
+		floats.Div(deviations, r.Scale)
+	}
+	spread := linalg.Norm(deviations)
+	switch {
+	case spread == 0 || options.Standardize && floats.Max(withoutRounding(summary.Deviation, summary.Mean)) == 0:
+		return nil, errors.New("all rows are equal, so there is no variance to explain")
+	case spread > 1e150:
+		return nil, fmt.Errorf("%w, or set the option Standardize", linalg.ErrNotFinite)
+	case spread < 1e-150:
+		return nil, fmt.Errorf("%w, or set the option Standardize", errTooSmall)
+	}
+
+	scale := reciprocals(r.Scale)
+	s, err := decompose(ctx, in.Dense, shift, scale, floats.Max(deviations), rank)
+	if err != nil {
+		return nil, err
+	}
+	r.Embedding, r.Components = linalg.ToMat(s.Scores), linalg.ToMat(linalg.Clone(s.Axes))
+	r.fitted = linearMap{columns: in.columns(), shift: slices.Clone(r.Mean), scale: scale, axes: s.Axes}
+	r.Ratios = squaredShares(s.Values, spread*math.Sqrt(float64(r.rows)))
+	for _, v := range s.Values {
+		r.Values = append(r.Values, v/float64(r.rows-1)*v)
+	}
+	return r, nil
 }
+
+// Transform returns the scores of new rows, which are given in the same units as the fitted ones.
+func (r *PCAResult) Transform(X mat.Matrix) (*mat.Dense, error) {
+	return r.TransformContext(context.Background(), X)
+}
+
+// TransformContext is [PCAResult.Transform] under a context.
+func (r *PCAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
+	defer named("PCA.Transform", &err)
+	return orDefault(r).fitted.apply(ctx, X)
+}
+
+// InverseTransform rebuilds rows, in their first units, from their scores.
+// If Z has fewer columns than there are components, the leading ones are used.
+func (r *PCAResult) InverseTransform(Z mat.Matrix) (*mat.Dense, error) {
+	return r.InverseTransformContext(context.Background(), Z)
+}
+
+// InverseTransformContext is [PCAResult.InverseTransform] under a context.
+func (r *PCAResult) InverseTransformContext(ctx context.Context, Z mat.Matrix) (_ *mat.Dense, err error) {
+	defer named("PCA.InverseTransform", &err)
+	return orDefault(r).fitted.invert(ctx, Z)
+}
+
+// Tables describes the result for display.
+func (r *PCAResult) Tables() []view.Table {
+	title := fmt.Sprintf("PCA of %d rows × %d columns", r.rows, r.fitted.columns.count)
+	if r.Scale != nil {
+		title += ", standardised"
+	}
+	return r.fitted.tables(title, "PC", "Components", view.Column{Name: "variance", Values: r.Values}, r.Ratios)
+}
+
+// Spectrum gives display.Scree the shares of variance.
+func (r *PCAResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: r.Ratios} }
+
+// Axes gives display.Biplot and display.Loadings the scores and the components.
+func (r *PCAResult) Axes() view.Axes { return r.fitted.view("PC", r.Embedding, r.Ratios) }
