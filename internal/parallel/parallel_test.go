@@ -81,3 +81,39 @@ func TestPanicReachesTheCaller(t *testing.T) {
 		panic("boom")
 	})
 }
+
+func TestFoldMergesInOrderWithFewParts(t *testing.T) {
+	withWorkers(t, 4)
+	next, parts := 0, map[*int]bool{}
+	err := Fold(t.Context(), 3000, 3, func(part *int, lo, _ int) {
+		if *part = lo; lo%7 == 0 {
+			runtime.Gosched()
+		}
+	}, func(part *int) {
+		if *part != next {
+			t.Errorf("merged the block at %d, want %d", *part, next)
+		}
+		next, parts[part] = next+3, true
+	})
+	if err != nil || next != 3000 || len(parts) > 5 {
+		t.Errorf("merged up to %d in %d parts, error %v", next, len(parts), err)
+	}
+}
+
+func TestFoldSurvivesAPanic(t *testing.T) {
+	withWorkers(t, 4)
+	defer func() {
+		if p := recover(); p != "boom" {
+			t.Errorf("recovered %v", p)
+		}
+	}()
+	var started atomic.Int64
+	_ = Fold(t.Context(), 100, 1, func(_ *int, lo, _ int) {
+		started.Add(1)
+		for lo == 0 { // holds up the others until they must wait for it
+			if runtime.Gosched(); started.Load() == 5 {
+				panic("boom")
+			}
+		}
+	}, func(*int) { t.Error("a block was merged ahead of the first") })
+}
