@@ -77,7 +77,7 @@ func runRows(patterns []string) error {
 
 func choose(patterns []string) ([]row, error) {
 	if len(patterns) == 0 {
-		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return (r.peers == nil) != *growth }), nil
+		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return (r.peers == nil && r.kernels == nil) != *growth }), nil
 	}
 	var chosen []row
 	for _, pattern := range patterns {

@@ -64,9 +64,14 @@ func installPeers() error {
 // pythonCommand runs a script on a row's data. The script finds its arguments in job.
 func pythonCommand(script string, r row, job map[string]any) *exec.Cmd {
 	job["matrix"], job["labels"] = r.data.matrixFile(), r.data.labelsFile()
+	return scriptCommand(commonScript+script, job)
+}
+
+// scriptCommand runs a script in the peers' Python, with job as its argument in JSON.
+func scriptCommand(script string, job map[string]any) *exec.Cmd {
 	arguments, _ := json.Marshal(job) // strings, numbers and lists of them cannot fail
 	child := exec.Command(peersPython(), "-W", "ignore", "-", string(arguments))
-	child.Stdin = strings.NewReader(commonScript + script)
+	child.Stdin = strings.NewReader(script)
 	child.Stdout, child.Stderr = os.Stderr, os.Stderr
 	// These would keep OpenBLAS from choosing its best kernels.
 	child.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {

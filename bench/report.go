@@ -12,18 +12,21 @@ import (
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
-// report writes one table for the rows with peers, and one for those without.
+// report writes one table for the rows with peers, one for kernels, and one for those without.
 func report(out io.Writer, outcomes []outcome) {
 	fmt.Fprintf(out, "%s/%s, %d cores, %s kernels, %s\n", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), simd.Double[0].Name, runtime.Version())
-	var compared, alone [][]string
+	var compared, kernels, alone [][]string
 	for _, o := range outcomes {
-		if o.peers == nil {
+		if o.row.kernels != nil {
+			kernels = append(kernels, o.kernelComparison())
+		} else if o.peers == nil {
 			alone = append(alone, []string{o.row.title, o.row.data.title, formatSeconds(o.ours.Seconds), formatPeak(o.ours)})
 		} else {
 			compared = append(compared, o.comparison())
 		}
 	}
 	writeTable(out, []string{"Workload", "Ours", "In a cell", "Fastest peer", "Other peers", "Ratio", "Target", "Quality, ours / peer", "Peak memory, ours / peer", "Verdict"}, compared)
+	writeTable(out, kernelHeader, kernels)
 	writeTable(out, []string{"Method", "Data", "Time", "Peak memory"}, alone)
 }
 

@@ -27,6 +27,8 @@ type row struct {
 	// warmRows, if not 0, makes each side warm up on only so many rows. It is
 	// for calls that are too slow to run twice.
 	warmRows int
+	// kernels, if set, takes the place of all but the name, title and target.
+	kernels *kernelTask
 }
 
 // call returns a matrix, a result with a field Embedding, or anything else if

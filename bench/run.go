@@ -21,6 +21,7 @@ type side struct {
 	Name    string
 	Seconds float64
 	Peak    float64   // bytes of the whole process, data included; 0 if unknown
+	Idle    float64   // resident bytes of a kernel that has finished its task
 	Scores  []float64 `json:"-"` // one for each measure of quality
 	stem    string    // the name of its files of timing and embedding, less the extension
 }
@@ -28,6 +29,9 @@ type side struct {
 // runRow leaves all work with data to child processes. A child's peak memory
 // counts its parent's, so this one has to stay small.
 func runRow(r row) (outcome, error) {
+	if r.kernels != nil {
+		return runKernels(r)
+	}
 	o := outcome{row: r}
 	if _, err := os.Stat(r.data.labelsFile()); err != nil {
 		if err := selfCommand("data", r).Run(); err != nil {
