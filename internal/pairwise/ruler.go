@@ -1,0 +1,208 @@
+package pairwise
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/neighbors"
+	"github.com/eigenbook/eigenbook/internal/parallel"
+)
+
+// Ruler measures from one set of points, the rows of its tables, to another,
+// their columns. It keeps the matrices that it is given.
+type Ruler struct {
+	// Unit is the length in which the tables count. It is a power of two that
+	// suits the data, so that squares neither overflow nor vanish.
+	Unit float64
+
+	metric       neighbors.Metric
+	shift, scale []float64 // move the points to the origin, in units
+	from, to     points
+}
+
+type points struct {
+	linalg.Dense
+	norms []float64 // squared, after shift and scale
+}
+
+// NewRuler returns the ruler between the rows of x. With Precomputed, x is
+// their table of distances.
+func NewRuler(ctx context.Context, x linalg.Dense, metric neighbors.Metric) (*Ruler, error) {
+	r := &Ruler{metric: metric, Unit: 1}
+	var err error
+	switch metric {
+	case neighbors.Cosine:
+		r.shift, r.scale = make([]float64, x.Cols+1), slices.Repeat([]float64{1}, x.Cols+1)
+	case neighbors.Precomputed:
+		r.Unit, err = unitAround(ctx, x, make([]float64, x.Cols))
+	default:
+		r.shift = make([]float64, x.Cols)
+		for i := 0; i < x.Rows && ctx.Err() == nil; i++ {
+			linalg.Axpy(1/float64(x.Rows), x.Row(i), r.shift)
+		}
+		snapToFirstRow(r.shift, x)
+		r.Unit, err = unitAround(ctx, x, r.shift)
+		r.scale = slices.Repeat([]float64{1 / r.Unit}, x.Cols)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.to, err = r.prepare(ctx, x)
+	r.from = r.to
+	return r, err
+}
+
+// snapToFirstRow replaces a mean that is within rounding of the first row by
+// that row's value. A huge constant column would otherwise set the unit.
+func snapToFirstRow(mean []float64, x linalg.Dense) {
+	for j, v := range x.Row(0) {
+		if math.Abs(v-mean[j]) <= 0x1p-52*float64(x.Rows)*math.Abs(v) {
+			mean[j] = v
+		}
+	}
+}
+
+// unitAround returns the Unit for the gaps between the rows of x and centre.
+func unitAround(ctx context.Context, x linalg.Dense, center []float64) (float64, error) {
+	grain := parallel.Grain(x.Cols)
+	reach := make([]float64, parallel.Blocks(x.Rows, grain))
+	err := parallel.For(ctx, x.Rows, grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			reach[lo/grain] = max(reach[lo/grain], neighbors.Euclidean.Distance(x.Row(i), center))
+		}
+	})
+	if err == nil && !(slices.Max(reach) <= math.MaxFloat64/4) {
+		err = ErrOverflow
+	}
+	return UnitFor(slices.Max(reach)), err
+}
+
+// UnitFor returns a power of two near length, whose inverse is finite too.
+func UnitFor(length float64) float64 {
+	_, exponent := math.Frexp(length)
+	return math.Ldexp(1, min(max(exponent, -1000), 1000))
+}
+
+// From returns the ruler from the rows of x to the same points as r. With
+// Precomputed, x is the table of those distances.
+func (r *Ruler) From(ctx context.Context, x linalg.Dense) (*Ruler, error) {
+	from, err := r.prepare(ctx, x)
+	other := *r
+	other.from = from
+	return &other, err
+}
+
+// Detached returns a ruler that serves only for From, and that no longer
+// depends on the matrix given to NewRuler.
+func (r *Ruler) Detached() *Ruler {
+	other := *r
+	other.from = points{}
+	switch r.metric {
+	case neighbors.Precomputed:
+		other.to = points{}
+	case neighbors.Euclidean, neighbors.Manhattan:
+		other.to.Dense = linalg.Clone(r.to.Dense)
+	}
+	return &other
+}
+
+func (r *Ruler) prepare(ctx context.Context, x linalg.Dense) (points, error) {
+	if r.metric == neighbors.Precomputed || r.metric == neighbors.Manhattan {
+		return points{Dense: x}, nil
+	}
+	p := points{Dense: x, norms: make([]float64, x.Rows)}
+	if r.metric == neighbors.Cosine {
+		p.Dense = linalg.New[float64](x.Rows, x.Cols+1)
+	}
+	return p, parallel.For(ctx, x.Rows, parallel.Grain(x.Cols), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			// Rows of zeros point along an extra axis, at right angles to all others.
+			if r.metric == neighbors.Cosine && !Normalize(p.Row(i), x.Row(i)) {
+				p.Set(i, x.Cols, 1)
+			}
+			length := neighbors.Euclidean.Distance(p.Row(i), r.shift) / r.Unit
+			p.norms[i] = length * length
+		}
+	})
+}
+
+// Normalize writes src at length 1 to dst, or returns false if src is all zeros.
+func Normalize(dst, src []float64) bool {
+	length := linalg.Norm(src)
+	if length == 0 {
+		return false
+	}
+	for j, v := range src {
+		dst[j] = v / length
+	}
+	return true
+}
+
+// Distances is the Source of the distances, in units.
+func (r *Ruler) Distances(tile linalg.Dense, i, j int) {
+	if r.metric == neighbors.Euclidean || r.metric == neighbors.Cosine {
+		r.squaredGaps(tile, i, j)
+	}
+	inverse := 1 / r.Unit
+	for a := range tile.Rows {
+		row, from := tile.Row(a), r.from.Row(i+a)
+		switch r.metric {
+		case neighbors.Euclidean:
+			for b, square := range row {
+				row[b] = math.Sqrt(square)
+			}
+		case neighbors.Cosine:
+			for b, square := range row {
+				row[b] = square / 2
+			}
+		case neighbors.Manhattan:
+			for b := range row {
+				row[b] = inverse * neighbors.Manhattan.Distance(from, r.to.Row(j+b))
+			}
+		case neighbors.Precomputed:
+			for b, distance := range from[j:][:len(row)] {
+				row[b] = inverse * distance
+			}
+		}
+	}
+}
+
+// Squares is the Source of the squared distances, in units.
+func (r *Ruler) Squares(tile linalg.Dense, i, j int) {
+	if r.metric == neighbors.Euclidean {
+		r.squaredGaps(tile, i, j)
+		return
+	}
+	r.Distances(tile, i, j)
+	for a := range tile.Rows {
+		row := tile.Row(a)
+		for b, distance := range row {
+			row[b] = distance * distance
+		}
+	}
+}
+
+// Slack bounds the relative error of an entry of Squares.
+const Slack = 1e-9
+
+// squaredGaps finds squared Euclidean distances as |a|² + |b|² − 2a·b, and
+// measures again directly where that cancels.
+func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
+	from, to := r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols)
+	linalg.GemmSerial(-2, from.Standardized(r.shift, r.scale), to.Standardized(r.shift, r.scale).T(), 0, tile)
+	norms := r.to.norms[j:]
+	for a := range tile.Rows {
+		row, norm := tile.Row(a), r.from.norms[i+a]
+		if !addNorms(row, norms, norm) {
+			continue
+		}
+		for b, square := range row {
+			if !(square > closeShare*(norm+norms[b])) {
+				distance := neighbors.Euclidean.Distance(from.Row(a), to.Row(b)) / r.Unit
+				row[b] = distance * distance
+			}
+		}
+	}
+}
