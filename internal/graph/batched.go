@@ -86,7 +86,7 @@ func newBatch(g *Graph, step float64) *batch {
 // search goes outwards from the first source in rounds. Any order would give
 // the same distances; this one seldom has to visit a vertex again.
 func (b *batch) search(ctx context.Context, sources []int32) {
-	fill(b.distance, math.Inf(1))
+	Unreach(b.distance)
 	for lane, v := range sources {
 		b.distance[int(v)*lanes+lane] = 0
 		b.queued[v] = true

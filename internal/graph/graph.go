@@ -2,10 +2,7 @@
 // undirected graphs with non-negative edge lengths.
 package graph
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Edge joins two vertices in both directions.
 type Edge struct {
@@ -19,6 +16,9 @@ type Graph struct {
 	to     []int32
 	length []float64
 }
+
+// Bytes is the memory that a list of edges and New take together.
+func Bytes(edges int) float64 { return 72 * float64(edges) }
 
 // New returns the graph of n vertices with the given edges, whose lengths must
 // be finite and not negative. Loops are dropped, and of several edges between
@@ -75,24 +75,4 @@ func (g *Graph) Len() int { return len(g.start) - 1 }
 func (g *Graph) edges(v int32) ([]int32, []float64) {
 	lo, hi := g.start[v], g.start[v+1]
 	return g.to[lo:hi], g.length[lo:hi]
-}
-
-// ComponentSizes returns the number of vertices in each connected component,
-// largest first.
-func (g *Graph) ComponentSizes() []int {
-	sets := NewSets(g.Len())
-	for v := range g.Len() {
-		to, _ := g.edges(int32(v))
-		for _, u := range to {
-			sets.Join(v, int(u))
-		}
-	}
-	var sizes []int
-	for v, parent := range sets.parent {
-		if parent == v {
-			sizes = append(sizes, sets.size[v])
-		}
-	}
-	slices.SortFunc(sizes, func(a, b int) int { return cmp.Compare(b, a) })
-	return sizes
 }

@@ -66,10 +66,13 @@ func TestShortestPathsStopWhenCancelled(t *testing.T) {
 	}
 }
 
-func TestComponentSizes(t *testing.T) {
-	got := New(7, []Edge{{0, 6, 1}, {1, 2, 0}, {4, 2, 1}, {1, 4, 1}, {5, 5, 1}}).ComponentSizes()
-	if want := []int{3, 2, 1, 1}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+func TestComponents(t *testing.T) {
+	c := NewComponents(7)
+	for _, edge := range [][2]int{{0, 6}, {1, 2}, {4, 2}, {1, 4}, {5, 5}} {
+		c.Join(edge[0], edge[1])
+	}
+	if c.Count() != 4 || c.Largest() != 3 {
+		t.Errorf("got %d components of up to %d, want 4 of up to 3", c.Count(), c.Largest())
 	}
 }
 

@@ -63,7 +63,7 @@ func (g *Graph) fromEachSource(ctx context.Context, table linalg.Dense, run func
 			*s = search{Graph: g, queued: make([]bool, g.Len())}
 		}
 		row := table.Row(source)
-		fill(row, math.Inf(1))
+		Unreach(row)
 		row[source] = 0
 		run(s, ctx, int32(source), row)
 		if worker == 0 {
@@ -72,13 +72,12 @@ func (g *Graph) fromEachSource(ctx context.Context, table linalg.Dense, run func
 	})
 }
 
-// floyd works on the upper triangle alone.
-func (g *Graph) floyd(ctx context.Context, table linalg.Dense) error {
-	n := g.Len()
-	err := parallel.For(ctx, n, parallel.Grain(n), func(lo, hi int) {
+// WriteEdges sets table to the lengths of the paths with at most one edge.
+func (g *Graph) WriteEdges(ctx context.Context, table linalg.Dense) error {
+	return parallel.For(ctx, g.Len(), parallel.Grain(g.Len()), func(lo, hi int) {
 		for v := lo; v < hi; v++ {
 			row := table.Row(v)
-			fill(row, math.Inf(1))
+			Unreach(row)
 			row[v] = 0
 			to, length := g.edges(int32(v))
 			for e, u := range to {
@@ -86,6 +85,11 @@ func (g *Graph) floyd(ctx context.Context, table linalg.Dense) error {
 			}
 		}
 	})
+}
+
+// floyd works on the upper triangle alone.
+func (g *Graph) floyd(ctx context.Context, table linalg.Dense) error {
+	n, err := g.Len(), g.WriteEdges(ctx, table)
 	via := make([]float64, n)
 	for stop := 0; stop < n && err == nil; stop++ {
 		for v := range via {
@@ -101,9 +105,10 @@ func (g *Graph) floyd(ctx context.Context, table linalg.Dense) error {
 	return err
 }
 
-func fill(x []float64, value float64) {
+// Unreach sets every distance to +Inf.
+func Unreach(x []float64) {
 	if len(x) > 0 {
-		x[0] = value
+		x[0] = math.Inf(1)
 	}
 	for done := 1; done < len(x); done *= 2 {
 		copy(x[done:], x[:done])

@@ -2,7 +2,6 @@ package pairwise
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -10,9 +9,6 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
-
-// ErrOverflow says that a table holds numbers that are too large to work with.
-var ErrOverflow = errors.New("the numbers grow too large to represent; scale the data down first")
 
 // Spectrum describes a table after double centring, which subtracts the means
 // of its rows and columns.
@@ -39,7 +35,7 @@ func SpectrumBytes(n, k int) float64 {
 // Spectrum returns the k leading eigenpairs of the double-centred table.
 func (t *Table) Spectrum(ctx context.Context, k int) (Spectrum, error) {
 	if !(t.norm*float64(t.n) <= math.MaxFloat64) {
-		return Spectrum{}, ErrOverflow
+		return Spectrum{}, linalg.ErrNotFinite
 	}
 	n := float64(t.n)
 	uniform, means := linalg.New[float64](1, t.n), linalg.New[float64](1, t.n)

@@ -31,58 +31,26 @@ type points struct {
 // their table of distances.
 func NewRuler(ctx context.Context, x linalg.Dense, metric neighbors.Metric) (*Ruler, error) {
 	r := &Ruler{metric: metric, Unit: 1}
-	var err error
-	switch metric {
-	case neighbors.Cosine:
+	if metric == neighbors.Cosine {
 		r.shift, r.scale = make([]float64, x.Cols+1), slices.Repeat([]float64{1}, x.Cols+1)
-	case neighbors.Precomputed:
-		r.Unit, err = unitAround(ctx, x, make([]float64, x.Cols))
-	default:
-		r.shift = make([]float64, x.Cols)
-		for i := 0; i < x.Rows && ctx.Err() == nil; i++ {
-			linalg.Axpy(1/float64(x.Rows), x.Row(i), r.shift)
-		}
-		snapToFirstRow(r.shift, x)
-		r.Unit, err = unitAround(ctx, x, r.shift)
-		r.scale = slices.Repeat([]float64{1 / r.Unit}, x.Cols)
-	}
-	if err != nil {
+	} else if err := r.fit(ctx, x); err != nil {
 		return nil, err
 	}
+	var err error
 	r.to, err = r.prepare(ctx, x)
 	r.from = r.to
 	return r, err
 }
 
-// snapToFirstRow replaces a mean that is within rounding of the first row by
-// that row's value. A huge constant column would otherwise set the unit.
-func snapToFirstRow(mean []float64, x linalg.Dense) {
-	for j, v := range x.Row(0) {
-		if math.Abs(v-mean[j]) <= 0x1p-52*float64(x.Rows)*math.Abs(v) {
-			mean[j] = v
-		}
+// fit chooses the origin and the unit.
+func (r *Ruler) fit(ctx context.Context, x linalg.Dense) error {
+	summary, err := linalg.Describe(ctx, x)
+	if err != nil {
+		return err
 	}
-}
-
-// unitAround returns the Unit for the gaps between the rows of x and centre.
-func unitAround(ctx context.Context, x linalg.Dense, center []float64) (float64, error) {
-	grain := parallel.Grain(x.Cols)
-	reach := make([]float64, parallel.Blocks(x.Rows, grain))
-	err := parallel.For(ctx, x.Rows, grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			reach[lo/grain] = max(reach[lo/grain], neighbors.Euclidean.Distance(x.Row(i), center))
-		}
-	})
-	if err == nil && !(slices.Max(reach) <= math.MaxFloat64/4) {
-		err = ErrOverflow
-	}
-	return UnitFor(slices.Max(reach)), err
-}
-
-// UnitFor returns a power of two near length, whose inverse is finite too.
-func UnitFor(length float64) float64 {
-	_, exponent := math.Frexp(length)
-	return math.Ldexp(1, min(max(exponent, -1000), 1000))
+	inverse := linalg.UnitScale(slices.Max(summary.Deviation))
+	r.Unit, r.shift, r.scale = 1/inverse, summary.Mean, slices.Repeat([]float64{inverse}, x.Cols)
+	return nil
 }
 
 // From returns the ruler from the rows of x to the same points as r. With
@@ -184,8 +152,8 @@ func (r *Ruler) Squares(tile linalg.Dense, i, j int) {
 	}
 }
 
-// Slack bounds the relative error of an entry of Squares.
-const Slack = 1e-9
+// slack bounds the relative error of an entry of Squares.
+const slack = 1e-9
 
 // squaredGaps finds squared Euclidean distances as |a|² + |b|² − 2a·b, and
 // measures again directly where that cancels.

@@ -1,0 +1,215 @@
+package dimred
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/pairwise"
+	"github.com/eigenbook/eigenbook/internal/view"
+)
+
+// kernelAxes is what kernel PCA, classical MDS and Isomap have in common: each
+// takes the leading eigenvectors of a double-centred table of inner products,
+// and scales them by the roots of their eigenvalues.
+type kernelAxes struct {
+	embedding linalg.Dense
+	values    []float64
+	shares    []float64 // of the sum of all eigenvalues
+	// place embeds new rows.
+	place func(ctx context.Context, rows input) (linalg.Dense, error)
+	// residual is the Frobenius norm of what the axes leave of the table. It is
+	// not set by linearAxes.
+	residual float64
+}
+
+// innerProducts describes a method's table. Adding a constant to any of its rows
+// or columns changes nothing, since double centring removes it.
+type innerProducts struct {
+	stage  string
+	unit   float64 // the table counts in squares of this length
+	fitted pairwise.Source
+	// against returns the products of new rows with the fitted ones.
+	against func(ctx context.Context, rows input) (pairwise.Source, error)
+}
+
+// tooManyPairs is the way out when a table of all pairs does not fit.
+const tooManyPairs = "fit a sample of the rows and Transform the rest, or use UMAP, t-SNE or PCA, which need no such table"
+
+// axes finds the k leading axes of n rows.
+func (p innerProducts) axes(ctx context.Context, n, k int) (kernelAxes, error) {
+	if err := checkTableFits(pairwise.SpectrumBytes(n, k), n, tooManyPairs); err != nil {
+		return kernelAxes{}, err
+	}
+	table, err := pairwise.NewTable(ctx, p.stage, n, p.fitted)
+	if err != nil {
+		return kernelAxes{}, err
+	}
+	spectrum, err := table.Spectrum(ctx, k)
+	if err != nil {
+		return kernelAxes{}, err
+	}
+
+	// An axis whose eigenvalue is not positive has no real coordinates, and stays 0.
+	a := kernelAxes{values: make([]float64, k), shares: make([]float64, k)}
+	roots, inverseRoots := make([]float64, k), make([]float64, k)
+	var kept, unexplained float64 = 0, 1
+	for j, value := range spectrum.Values {
+		a.values[j] = value * p.unit * p.unit
+		if value > 0 {
+			roots[j], inverseRoots[j] = p.unit*math.Sqrt(value), p.unit/math.Sqrt(value)
+			a.shares[j], kept = value, kept+value
+			unexplained -= (value / spectrum.Norm) * (value / spectrum.Norm)
+		}
+	}
+	if math.IsInf(floats.Norm(a.values, math.Inf(1)), 0) {
+		return kernelAxes{}, linalg.ErrNotFinite
+	}
+	if kept > 0 {
+		// Negative eigenvalues can leave the trace below the sum of the leading ones.
+		floats.Scale(1/max(spectrum.Trace, kept), a.shares)
+	}
+	a.residual = spectrum.Norm * math.Sqrt(max(unexplained, 0)) * p.unit * p.unit
+
+	fixSigns(spectrum.Vectors)
+	summary, err := linalg.Describe(ctx, spectrum.Vectors)
+	if err != nil {
+		return kernelAxes{}, err
+	}
+	center := summary.Mean // 0 but for rounding, which placing would magnify
+	a.embedding = linalg.Clone(spectrum.Vectors.Standardized(center, roots))
+	clearNegativeZeros(a.embedding)
+	weights := linalg.Clone(spectrum.Vectors.Standardized(center, inverseRoots))
+	against, stage, means := p.against, p.stage, spectrum.Means // not p, which holds the user's matrix
+	a.place = func(ctx context.Context, rows input) (linalg.Dense, error) {
+		source, err := against(ctx, rows)
+		if err != nil {
+			return linalg.Dense{}, err
+		}
+		placed := linalg.New[float64](rows.Rows, k)
+		return placed, pairwise.Scan(ctx, stage, rows.Rows, n, source, func(tile linalg.Dense, i, j int) {
+			centered := tile.Standardized(means[j:][:tile.Cols], nil)
+			linalg.GemmSerial(1, centered, weights.RowRange(j, j+tile.Cols), 1, placed.RowRange(i, i+tile.Rows))
+		})
+	}
+	return a, ctx.Err()
+}
+
+// clearNegativeZeros keeps an empty axis from printing as −0.
+func clearNegativeZeros(m linalg.Dense) {
+	for i, v := range m.Data {
+		if v == 0 {
+			m.Data[i] = 0
+		}
+	}
+}
+
+// linearAxes is the case in which the table is X·Xᵀ. Its axes are the principal
+// components, so the table is never made.
+func linearAxes(ctx context.Context, in input, k int) (kernelAxes, error) {
+	if err := memory.Check(8*float64(k)*float64(in.Rows+in.Cols), fmt.Sprintf("an embedding on %d axes", k)); err != nil {
+		return kernelAxes{}, fmt.Errorf("%w; use a smaller k", err)
+	}
+	summary, err := in.summarize(ctx)
+	if err != nil {
+		return kernelAxes{}, err
+	}
+	a := kernelAxes{values: make([]float64, k), shares: make([]float64, k), embedding: linalg.New[float64](in.Rows, k)}
+	weights := linalg.New[float64](in.Cols, k)
+	a.place = func(ctx context.Context, rows input) (linalg.Dense, error) {
+		return linalg.Mul(ctx, rows.Standardized(summary.Mean, nil), weights)
+	}
+	whole := linalg.Norm(summary.Deviation) * math.Sqrt(float64(in.Rows))
+	if whole == 0 {
+		return a, nil
+	}
+	if whole > 1e154 { // the eigenvalues add up to its square
+		return kernelAxes{}, linalg.ErrNotFinite
+	}
+	svd, err := decompose(ctx, in.Dense, summary.Mean, nil, floats.Max(summary.Deviation), linalg.Rank{Count: min(k, in.Cols)})
+	if err != nil {
+		return kernelAxes{}, err
+	}
+	rank := 0
+	for ; rank < len(svd.Values) && svd.Values[rank] > 1e-13*whole; rank++ {
+		a.values[rank] = svd.Values[rank] * svd.Values[rank]
+	}
+	copy(a.shares, squaredShares(svd.Values[:rank], whole))
+	fixSigns(svd.Scores, svd.Axes)
+	linalg.Copy(a.embedding.ColRange(0, rank), svd.Scores.ColRange(0, rank))
+	linalg.Copy(weights.ColRange(0, rank), svd.Axes.ColRange(0, rank))
+	return a, nil
+}
+
+// allRowsEqual says whether the input is one point, repeated.
+func (in input) allRowsEqual() bool {
+	for i := range in.Rows {
+		if !slices.Equal(in.Row(i), in.Row(0)) {
+			return false
+		}
+	}
+	return true
+}
+
+// halfSquares turns a source of squared distances into one of inner products.
+func halfSquares(squares pairwise.Source) pairwise.Source {
+	return mapRows(squares, func(row []float64) { floats.Scale(-0.5, row) })
+}
+
+// mapRows returns the source whose rows are those of source after change.
+func mapRows(source pairwise.Source, change func(row []float64)) pairwise.Source {
+	return func(tile linalg.Dense, i, j int) {
+		source(tile, i, j)
+		for r := range tile.Rows {
+			change(tile.Row(r))
+		}
+	}
+}
+
+// distanceProducts is the table that convert makes of the ruler's squared distances.
+func distanceProducts(ruler *pairwise.Ruler, stage string, unit float64, convert func(pairwise.Source) pairwise.Source) innerProducts {
+	kept := ruler.Detached()
+	return innerProducts{
+		stage: stage, unit: unit, fitted: convert(ruler.Squares),
+		against: func(ctx context.Context, rows input) (pairwise.Source, error) {
+			from, err := kept.From(ctx, rows.Dense)
+			return convert(from.Squares), err
+		},
+	}
+}
+
+// transform is the body of a Transform method.
+func (a *kernelAxes) transform(ctx context.Context, fitted columns, metric Metric, X mat.Matrix) (*mat.Dense, error) {
+	rows, err := metric.readNew(ctx, fitted, X)
+	if err != nil {
+		return nil, err
+	}
+	placed, err := a.place(ctx, rows)
+	return finiteResult(ctx, placed, err)
+}
+
+// tables shows the eigenvalues under the title, then the embedding.
+func (a *kernelAxes) tables(title string, notes ...string) []view.Table {
+	if a.values == nil {
+		return nil
+	}
+	names := numbered("Z", 1, len(a.values))
+	spectrum := view.Columns(title, names,
+		view.Column{Name: "eigenvalue", Values: a.values},
+		view.Column{Name: "share", Values: a.shares},
+		view.Column{Name: "cumulative", Values: runningTotals(a.shares)})
+	spectrum.Notes = notes
+	for j, share := range a.shares {
+		if share == 0 {
+			spectrum.Notes = append(spectrum.Notes, fmt.Sprintf("From %s on no eigenvalue is positive, so those columns of the embedding are 0.", names[j]))
+			break
+		}
+	}
+	return []view.Table{spectrum, view.Matrix("Embedding", linalg.ToMat(a.embedding), nil, names)}
+}

@@ -1,0 +1,95 @@
+package dimred
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/view"
+)
+
+// MDSOptions are the settings of [MDS].
+type MDSOptions struct {
+	// Metric measures the distances between rows. The default is Euclidean. With
+	// Precomputed, the input is the table of distances.
+	Metric Metric
+}
+
+// MDSResult holds the points found by classical multidimensional scaling.
+type MDSResult struct {
+	// Embedding holds the points: samples × k. Each column is a unit eigenvector
+	// times the root of its value, or 0 if that is not positive.
+	Embedding *mat.Dense
+	// Values are the eigenvalues of the double-centred table of −d²/2, largest
+	// first. A negative one shows that no flat space has exactly these distances.
+	Values []float64
+
+	axes    kernelAxes
+	columns columns
+	metric  Metric
+}
+
+// MDS is classical multidimensional scaling: it finds the points in k dimensions
+// whose inner products best match those that the distances imply. From Euclidean
+// distances between rows that is PCA; with other metrics it needs 4n² bytes for
+// n rows. [Stress] measures the fit, and [SMACOF] improves on it.
+func MDS(X mat.Matrix, k int, options *MDSOptions) (*MDSResult, error) {
+	return MDSContext(context.Background(), X, k, options)
+}
+
+// MDSContext is [MDS] under a context.
+func MDSContext(ctx context.Context, X mat.Matrix, k int, options *MDSOptions) (_ *MDSResult, err error) {
+	defer named("MDS", &err)
+	metric := orDefault(options).Metric
+	in, err := metric.read(ctx, X, 2)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkComponents(k, 1, in.Rows, "the number of rows"); err != nil {
+		return nil, err
+	}
+	axes, err := classicalAxes(ctx, in, k, metric)
+	if err != nil {
+		return nil, err
+	}
+	return &MDSResult{Embedding: linalg.ToMat(axes.embedding), Values: axes.values, axes: axes, columns: in.columns(), metric: metric}, nil
+}
+
+func classicalAxes(ctx context.Context, in input, k int, metric Metric) (kernelAxes, error) {
+	if metric == Euclidean {
+		return linearAxes(ctx, in, k)
+	}
+	ruler, err := metric.ruler(ctx, in)
+	if err != nil {
+		return kernelAxes{}, err
+	}
+	return distanceProducts(ruler, "distances", ruler.Unit, halfSquares).axes(ctx, in.Rows, k)
+}
+
+// Transform places new rows among the fitted ones. With Precomputed, each row
+// of X holds a new point's distances to the fitted points.
+func (r *MDSResult) Transform(X mat.Matrix) (*mat.Dense, error) {
+	return r.TransformContext(context.Background(), X)
+}
+
+// TransformContext is [MDSResult.Transform] under a context.
+func (r *MDSResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
+	defer named("MDS.Transform", &err)
+	fit := orDefault(r)
+	return fit.axes.transform(ctx, fit.columns, fit.metric, X)
+}
+
+// Tables describes the result for display.
+func (r *MDSResult) Tables() []view.Table {
+	fit := orDefault(r)
+	tables := fit.axes.tables("Classical MDS", fmt.Sprintf("%v distances.", fit.metric))
+	if tables != nil && fit.metric == Precomputed {
+		tables[1].RowNames = fit.columns.names // the columns of a distance table are its points
+	}
+	return tables
+}
+
+// Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.
+func (r *MDSResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: orDefault(r).axes.shares} }
