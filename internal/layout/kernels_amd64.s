@@ -70,6 +70,7 @@ TEXT ·repel3AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSS ·singles(SB), Y7; \
 	XORQ BX, BX; SUBQ $8, CX; JEQ last; \
 loop: \
+	PREFETCHT0 2048(DX)(BX*4); PREFETCHT0 2048(R8)(BX*4); \
 	VMOVUPS (R8)(BX*4), Y6; GAPS; BODY; \
 	ADDQ $8, BX; CMPQ BX, CX; JLT loop; \
 last: \

@@ -141,13 +141,13 @@ func (t *tree) merge(level, lo, hi int) {
 
 // list appends nodes that hold every point once, each so small or so far that
 // seen from anywhere in the target it acts as one body: its diagonal is under
-// openingAngle·√(blur + d²).
+// angle·√(blur + d²).
 func (t *tree) list(nodes []int32, target box) []int32 {
-	const (
-		openingAngle = 0.5
-		// The kernel is flat near zero, so a tiny node may be taken from any distance.
-		blur = 0.1
-	)
+	const blur = 0.1 // the kernel is flat near zero, so a tiny node is one body from any distance
+	angle := float32(0.5)
+	if t.dims == 1 {
+		angle = 0.3 // on a line, the errors of all nodes lean the same way
+	}
 	cx, rx := (target.upper[0]+target.lower[0])/2, (target.upper[0]-target.lower[0])/2
 	cy, ry := (target.upper[1]+target.lower[1])/2, (target.upper[1]-target.lower[1])/2
 	cz, rz := (target.upper[2]+target.lower[2])/2, (target.upper[2]-target.lower[2])/2
@@ -161,7 +161,7 @@ func (t *tree) list(nodes []int32, target box) []int32 {
 		for _, j := range open {
 			b := &t.bodies[first+j]
 			dx, dy, dz := beyond(b[0]-cx, rx), beyond(b[1]-cy, ry), beyond(b[2]-cz, rz)
-			far := int(math.Float32bits(t.diagonals[first+j]-openingAngle*openingAngle*(blur+dx*dx+dy*dy+dz*dz)) >> 31)
+			far := int(math.Float32bits(t.diagonals[first+j]-angle*angle*(blur+dx*dx+dy*dy+dz*dz)) >> 31)
 			nodes[taken], next[opened], next[opened+1] = first+j, 2*j, 2*j+1
 			taken, opened = taken+far, opened+2-2*far
 		}

@@ -130,7 +130,8 @@ func (c *cells) probesFor(t truth) (probes int) {
 
 // probe answers each query from the rows of its nearest cells.
 func (c *cells) probe(ctx context.Context, probes int) error {
-	const batch = 2048 // queries; enough to fill tiles with those that share a cell
+	// A large batch fills tiles with the queries that share a cell.
+	batch := min(8192, parallel.Blocks(len(c.queries), 4*parallel.Workers()))
 	return eachBlock(ctx, len(c.queries), batch, func(lo, hi int) error {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)

@@ -113,7 +113,7 @@ func newNearestSearch(ref, query *mat.Dense, k int, metric Metric) (*search, err
 		return nil, err
 	}
 	s.k = k
-	s.lists = &Lists{Start: make([]int, n+1), Index: memory.Make[int32](n*k), Distance: memory.Make[float64](n*k)}
+	s.lists = &Lists{Start: make([]int, n+1), Index: memory.Make[int32](n * k), Distance: memory.Make[float64](n * k)}
 	for i := range s.lists.Start {
 		s.lists.Start[i] = i * k
 	}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/dimred"
+)
+
+func init() {
+	register(
+		tsneRow("tsne-wine", wine),
+		tsneRow("tsne-digits", digits),
+		tsneRow("tsne-2500", fashion50(2500)),
+		tsneRow("tsne-10000", fashion50(10000)),
+		tsneRow("tsne-factors", factors(6001, 101)),
+		tsneRow("tsne-70000", fashion50(70000)),
+		umapRow("umap-wine", wine, 3, 0),
+		umapRow("umap-digits", digits, 5, 0),
+		umapRow("umap-2500", fashion(2500), 3, 500),
+		umapRow("umap-10000", fashion(10000), 3, umapSearchRows),
+		umapRow("umap-factors", factors(6001, 101), 3, umapSearchRows),
+		umapRow("umap-70000", fashion(70000), 3, umapSearchRows),
+		umapTransformRow(),
+	)
+	registerGrowth("tsne", "t-SNE", fitTSNE)
+	registerGrowth("umap", "UMAP", fitUMAP)
+}
+
+// umapSearchRows are enough to make umap-learn compile its approximate search.
+const umapSearchRows = 4200
+
+const importUMAP = "from umap import UMAP"
+
+func fitTSNE(X *mat.Dense, _ []int) call {
+	return func() (any, error) { return dimred.TSNE(X, 2, nil) }
+}
+
+func fitUMAP(X *mat.Dense, _ []int) call {
+	return func() (any, error) { return dimred.UMAP(X, 2, nil) }
+}
+
+func tsneRow(name string, data dataset) row {
+	return row{
+		name: name, title: "t-SNE", data: data, target: 2, warmRows: 178,
+		ours: fitTSNE, cell: code{timed: "dimred.TSNE(X, 2, nil)"},
+		peers: []peer{
+			python("sklearnex", "from sklearnex.manifold import TSNE", "TSNE(n_jobs=-1, random_state=0).fit_transform(X)"),
+			python("openTSNE", "from openTSNE import TSNE", "TSNE(n_jobs=-1, random_state=0).fit(X)"),
+		},
+		quality: neighborhoods,
+	}
+}
+
+// umapRow gives umap-learn no seed, which would hold it to one thread.
+func umapRow(name string, data dataset, target float64, warmRows int) row {
+	return row{
+		name: name, title: "UMAP", data: data, target: target, warmRows: warmRows,
+		ours: fitUMAP, cell: code{timed: "dimred.UMAP(X, 2, nil)"},
+		peers:   []peer{python("umap-learn", importUMAP, "UMAP().fit_transform(X)")},
+		quality: neighborhoods,
+	}
+}
+
+// umapTransformRow fits the first half of the rows, and times placing all of them.
+func umapTransformRow() row {
+	return row{
+		name: "umap-transform", title: "UMAP Transform", data: fashion50(10000), target: 3,
+		ours: func(X *mat.Dense, _ []int) call {
+			umap, fitErr := dimred.UMAP(X.Slice(0, 5000, 0, 50), 2, nil)
+			return func() (any, error) {
+				if fitErr != nil {
+					return nil, fitErr
+				}
+				return umap.Transform(X)
+			}
+		},
+		cell:    code{setup: "umap, err := dimred.UMAP(X.Slice(0, 5000, 0, 50), 2, nil)", timed: "umap.Transform(X)"},
+		peers:   []peer{python("umap-learn", importUMAP+"\numap = UMAP().fit(X[:5000])", "umap.transform(X)")},
+		quality: neighborhoods,
+	}
+}

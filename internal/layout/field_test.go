@@ -1,0 +1,143 @@
+package layout
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/neighbors"
+)
+
+func scatter(seed uint64, n, dims int, spread float64) linalg.Dense {
+	r, y := rand.New(rand.NewPCG(seed, 0)), linalg.New[float64](n, dims)
+	for i := range y.Data {
+		y.Data[i] = spread * r.NormFloat64()
+	}
+	return y
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func newDescent(t *testing.T, n int, model Model) *Descent {
+	lists := must(neighbors.Nearest(t.Context(), linalg.ToMat(scatter(1, n, 4, 1)), nil, 11, neighbors.Euclidean))
+	conditional, _, err := affinity.Gaussian(t.Context(), lists, 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Descent{Model: model, Conditional: conditional, Joint: must(affinity.Joint(t.Context(), conditional)), Exaggeration: 1, Exact: true}
+}
+
+// divergence is the cost as the papers define it.
+func divergence(d *Descent, y linalg.Dense) (cost float64) {
+	n := y.Rows
+	w := func(i, j int) float64 {
+		if d.Model == Student {
+			return 1 / (1 + squaredGap(y.Row(i), y.Row(j)))
+		}
+		return math.Exp(-squaredGap(y.Row(i), y.Row(j)))
+	}
+	totals := make([]float64, n)
+	for pair := range n * n {
+		if i, j := pair/n, pair%n; i != j {
+			totals[i] += w(i, j)
+		}
+	}
+	for i := range n {
+		p, total, share := d.Joint, floats.Sum(totals), 1.0
+		if d.Model == ConditionalGaussian {
+			p, total, share = d.Conditional, totals[i], 1/float64(n)
+		}
+		index, weight := p.Row(i)
+		for e, j := range index {
+			if v := float64(weight[e]); v > 0 {
+				cost += share * v * math.Log(v*total/w(i, int(j)))
+			}
+		}
+	}
+	return cost
+}
+
+func gradientOf[T linalg.Float](f *forces[T], dims int) (gradient []float64) {
+	for i := range f.attraction.Rows {
+		for c := range dims {
+			gradient = append(gradient, 4*(float64(f.attraction.At(i, c))-float64(f.repulsion.At(i, c))/f.total))
+		}
+	}
+	return gradient
+}
+
+func relativeGap(got, want []float64) float64 {
+	return floats.Distance(got, want, 2) / floats.Norm(want, 2)
+}
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	const n = 37
+	for _, model := range []Model{Student, JointGaussian, ConditionalGaussian} {
+		for dims := 1; dims <= 4; dims++ {
+			d, y := newDescent(t, n, model), scatter(2, n, dims, 1.5)
+			want := fd.Gradient(nil, func(x []float64) float64 { return divergence(d, linalg.Wrap(n, dims, x)) }, y.Data, &fd.Settings{Formula: fd.Central})
+			if gap := relativeGap(gradientOf(must(newPairField(d.Joint, y, model).forces(t.Context(), y)), dims), want); !(gap < 1e-6) {
+				t.Errorf("model %d on %d axes: the gradient is off by %g", model, dims, gap)
+			}
+			if model == Student && dims <= 3 {
+				single := convert[float32](y, pointSize)
+				if gap := relativeGap(gradientOf(must(newTreeField(d.Joint, single, true).forces(t.Context(), single)), dims), want); !(gap < 1e-5) {
+					t.Errorf("float32 on %d axes: the gradient is off by %g", dims, gap)
+				}
+			}
+
+			d.Steps = 30
+			end, history, err := d.Run(t.Context(), y)
+			if costs := []float64{divergence(d, y), divergence(d, end)}; err != nil || costs[1] > costs[0]/1.5 ||
+				!floats.EqualApprox([]float64{history.Costs[0], history.Costs[2]}, costs, 1e-4) {
+				t.Errorf("model %d on %d axes: history %v and error %v, but the costs are %v", model, dims, history, err, costs)
+			}
+		}
+	}
+}
+
+func TestTreeIsCloseToExact(t *testing.T) {
+	const n = 2051
+	d := newDescent(t, n, Student)
+	for dims := 1; dims <= 3; dims++ {
+		for _, spread := range []float64{1e-3, 1, 30} {
+			y := convert[float32](scatter(3, n, dims, spread), pointSize)
+			f := newTreeField(d.Joint, y, false)
+			got, want := must(f.forces(t.Context(), y)), must(newTreeField(d.Joint, y, true).forces(t.Context(), y))
+			clear(got.attraction.Data)
+			clear(want.attraction.Data)
+			if gap := relativeGap(gradientOf(got, dims), gradientOf(want, dims)); !(gap < 0.02) {
+				t.Errorf("%d axes, spread %v: the repulsion is off by %g", dims, spread, gap)
+			}
+			for _, list := range f.lists {
+				var count float32
+				for _, node := range list {
+					count += f.tree.bodies[node][3]
+				}
+				if count != n {
+					t.Fatalf("a list covers %v points", count)
+				}
+			}
+		}
+	}
+}
+
+func TestRenumberingKeepsRowsInOrder(t *testing.T) {
+	const n = 4200
+	d := newDescent(t, n, Student)
+	d.Exact, d.Steps = false, 50
+	end, history, err := d.Run(t.Context(), scatter(4, n, 2, 1))
+	if want := divergence(d, end); err != nil || math.Abs(history.Costs[2]-want) > 0.02 {
+		t.Errorf("history %v and error %v, but the returned layout costs %v", history, err, want)
+	}
+}
