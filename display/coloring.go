@@ -143,14 +143,3 @@ func (f *Figure) addPoints(x, y []float64, c coloring) {
 	}
 	f.chart.Add(f.points)
 }
-
-// count writes a number with its noun, such as "3 classes".
-func count(n int, noun string) string {
-	if n != 1 && strings.HasSuffix(noun, "s") {
-		noun += "e"
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}

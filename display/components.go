@@ -31,8 +31,8 @@ func Scree(result any) *Figure {
 		} else if !isList {
 			return fmt.Errorf("got %s; want a []float64, or the result of a method that explains variance, such as PCA", describe(result))
 		}
-		if len(shares) == 0 {
-			return errors.New("there are no components")
+		if len(shares) == 0 || len(shares) > maxBars {
+			return fmt.Errorf("got %d components; want 1 to %d", len(shares), maxBars)
 		}
 		if i := slices.IndexFunc(shares, func(v float64) bool { return !chart.Finite(v) }); i >= 0 {
 			return fmt.Errorf("value %d is %g", i, shares[i])

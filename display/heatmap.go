@@ -26,7 +26,7 @@ func Heatmap(m mat.Matrix) *Figure {
 }
 
 func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
-	const maxTiles = 40 // each way
+	const maxCells = 40 // each way, to be drawn one by one
 	rows, cols := m.Dims()
 	field, err := f.readField(m, chart.Sequential)
 	if err != nil {
@@ -38,7 +38,7 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 	}
 	p := f.chart.Plot
 	f.chart.Margin = 0
-	if max(rows, cols) <= maxTiles {
+	if max(rows, cols) <= maxCells {
 		f.chart.Add(chart.Cells{Field: field})
 	} else {
 		f.chart.Add(&chart.Picture{Image: field.Image,
@@ -47,10 +47,10 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 	x, y := chart.Names(namesOrNumbers(columnLabels, cols)), chart.Names(namesOrNumbers(rowLabels, rows))
 	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
 	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}} // row 0 is at the top
-	if rowLabels == nil && rows > maxTiles {
+	if rowLabels == nil && rows > maxCells {
 		p.Y.Tick.Marker = chart.Numbers{Whole: true}
 	}
-	if columnLabels == nil && cols > maxTiles {
+	if columnLabels == nil && cols > maxCells {
 		p.X.Tick.Marker = chart.Numbers{Whole: true}
 	}
 	p.X.Width, p.Y.Width, p.X.Tick.Length, p.Y.Tick.Length = 0, 0, 2, 2
@@ -58,7 +58,7 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 	width, height := min(max(36*float64(cols), 120), 560), min(max(24*float64(rows), 120), 560)
 	if rows == cols {
 		width = min(max(36*float64(cols), 200), 520)
-		if cols > maxTiles {
+		if cols > maxCells {
 			width = 380
 		}
 		height = width
@@ -76,9 +76,12 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 // readField copies a matrix for drawing, and gives the figure its colour scale.
 // One with more values than a picture has pixels is averaged in blocks.
 func (f *Figure) readField(m mat.Matrix, ramp chart.Ramp) (chart.Field, error) {
-	const maxSide = 2000
+	const maxPixels, maxValues = 2000, 200e6
 	rows, cols := m.Dims()
-	height, width := min(rows, maxSide), min(cols, maxSide)
+	if float64(rows)*float64(cols) > maxValues {
+		return chart.Field{}, fmt.Errorf("%d × %d is more than %.0f million values: draw a slice of it", rows, cols, maxValues/1e6)
+	}
+	height, width := min(rows, maxPixels), min(cols, maxPixels)
 	values, counts := make([]float64, height*width), make([]float64, width)
 	for y := range height {
 		line := values[y*width:][:width]

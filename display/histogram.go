@@ -67,13 +67,12 @@ func roundBins(values []float64) (start, width float64, bins int) {
 
 // Bins gives a [Histogram] n equal bins from its least value to its greatest.
 func (f *Figure) Bins(n int) *Figure {
-	const maxBins = 10_000
 	return f.changeEach("Bins", func(f *Figure) error {
 		if f.histogram == nil {
 			return errors.New("this figure is not a histogram")
 		}
-		if n < 1 || n > maxBins {
-			return fmt.Errorf("got %d; want 1 to %d", n, maxBins)
+		if n < 1 || n > maxBars {
+			return fmt.Errorf("got %d; want 1 to %d", n, maxBars)
 		}
 		r := chart.RangeOf(f.histogram.values).Padded(0)
 		return f.countInto(r.Min, r.Span()/float64(n), n)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -62,73 +61,6 @@ func inSameUnits(points mat.Matrix, columns [][]float64) bool {
 		limit = 6
 	}
 	return spans.Max <= limit*spans.Min || spans.Min <= 1e-11*spans.Max
-}
-
-// dims returns the size of a matrix that has something to draw.
-func dims(m mat.Matrix) (rows, cols int, err error) {
-	if isNil(m) {
-		return 0, 0, errors.New("the matrix is nil: check the error of the call that made it")
-	}
-	if named, ok := m.(*NamedMatrix); ok && named.err != nil {
-		return 0, 0, named.err
-	}
-	if rows, cols = m.Dims(); rows == 0 || cols == 0 {
-		return 0, 0, errors.New("the matrix is empty")
-	}
-	return rows, cols, nil
-}
-
-// coordinates copies the first k columns. A row that is not finite in all of
-// them becomes NaN in all.
-func (f *Figure) coordinates(points mat.Matrix, k int) ([][]float64, error) {
-	rows, cols, err := dims(points)
-	if err != nil {
-		return nil, err
-	}
-	if cols < k {
-		return nil, fmt.Errorf("the points have %s; this figure needs %d", count(cols, "column"), k)
-	}
-	columns := make([][]float64, k)
-	for j := range columns {
-		columns[j] = mat.Col(nil, j, points)
-	}
-	missing := 0
-	for i := range rows {
-		if slices.ContainsFunc(columns, func(column []float64) bool { return !chart.Finite(column[i]) }) {
-			missing++
-			for _, column := range columns {
-				column[i] = chart.NaN
-			}
-		}
-	}
-	return columns, f.noteMissing(missing, rows, "row")
-}
-
-// noteMissing says under the figure how much was left out, or fails if all was.
-func (f *Figure) noteMissing(missing, total int, noun string) error {
-	if missing == total {
-		return fmt.Errorf("nothing to draw: every %s is NaN or infinite", noun)
-	}
-	if missing > 0 {
-		f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("Not drawn: %s with NaN or Inf", count(missing, noun)))
-	}
-	return nil
-}
-
-func (f *Figure) readPoints(points mat.Matrix, k int, by any) ([][]float64, coloring, error) {
-	columns, err := f.coordinates(points, k)
-	if err != nil {
-		return nil, coloring{}, err
-	}
-	colors, err := newColoring(by, len(columns[0]))
-	return columns, colors, err
-}
-
-func axisNames(points mat.Matrix, k int) []string {
-	if names := columnNames(points); names != nil {
-		return names[:k]
-	}
-	return []string{"Dimension 1", "Dimension 2", "Dimension 3"}[:k]
 }
 
 // Scatter3D draws the first three columns of points in a box, with the third
@@ -209,45 +141,4 @@ func nameStrips(strips chart.Names, entries []chart.Entry) {
 	for i, entry := range entries[:min(len(entries), len(strips))] {
 		strips[len(strips)-1-i] = entry.Name
 	}
-}
-
-// Graph draws points as [Scatter] does, or as [Scatter3D] if they have three
-// columns, and joins each row i to the rows listed in neighbors[i].
-func Graph(points mat.Matrix, neighbors [][]int, by any) *Figure {
-	return newFigure("Graph", func(f *Figure) error {
-		rows, cols, err := dims(points)
-		if err != nil {
-			return err
-		}
-		if len(neighbors) != rows {
-			return fmt.Errorf("%s of neighbours for %s", count(len(neighbors), "list"), count(rows, "row"))
-		}
-		build := f.scatter
-		if cols == 3 {
-			build = f.scatter3D
-		}
-		if err := build(points, by); err != nil {
-			return err
-		}
-		edges := &chart.Edges{Points: f.points}
-		for i, list := range neighbors {
-			if err := f.checkRows(list); err != nil {
-				return fmt.Errorf("neighbours of row %d: %w", i, err)
-			}
-			for _, j := range list {
-				// An edge that both ends list is drawn once.
-				if drawn := j <= i && slices.Contains(neighbors[j], i); !drawn && f.points.Has(i) && f.points.Has(j) {
-					edges.Pairs = append(edges.Pairs, [2]int{i, j})
-				}
-			}
-		}
-		f.putUnderPoints(edges)
-		f.summary += ", " + count(len(edges.Pairs), "edge")
-		return nil
-	})
-}
-
-func (f *Figure) putUnderPoints(layer chart.Layer) {
-	f.chart.Layers = slices.Insert(f.chart.Layers, slices.Index(f.chart.Layers, chart.Layer(f.points)), layer)
-	f.chart.Fit()
 }

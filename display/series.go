@@ -62,12 +62,18 @@ func (f *Figure) addLine(x, y []float64, name string) error {
 	return nil
 }
 
+// maxBars is several bars to each pixel.
+const maxBars = 10_000
+
 // Bars draws a bar for each name. Several lists of values stand side by side;
 // [Figure.Legend] names them. Nil names count from 0.
 func Bars(names []string, values ...[]float64) *Figure {
 	return newFigure("Bars", func(f *Figure) error {
 		if len(values) == 0 || len(values[0]) == 0 {
 			return errors.New("there are no values")
+		}
+		if n := len(values) * len(values[0]); n > maxBars {
+			return fmt.Errorf("%d bars are more than %d: use Lines or Histogram", n, maxBars)
 		}
 		if names == nil {
 			names = namesOrNumbers(nil, len(values[0]))

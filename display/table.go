@@ -94,31 +94,3 @@ func asMatrix(data any) (mat.Matrix, error) {
 	}
 	return nil, fmt.Errorf("got %s; want a matrix, a [][]float64 or a []float64", describe(data))
 }
-
-// describe names the type of an unsuitable argument.
-func describe(v any) string {
-	if isNil(v) {
-		return "nil"
-	}
-	return fmt.Sprintf("a %T", v)
-}
-
-// columnNames returns a name for each of m's columns, or nil.
-func columnNames(m mat.Matrix) []string {
-	if named, ok := m.(interface{ ColumnNames() []string }); ok {
-		if _, cols := m.Dims(); len(named.ColumnNames()) == cols {
-			return named.ColumnNames()
-		}
-	}
-	return nil
-}
-
-// rowNames returns a name for each of m's rows, or nil.
-func rowNames(m mat.Matrix) []string {
-	if named, ok := m.(interface{ RowNames() []string }); ok {
-		if rows, _ := m.Dims(); len(named.RowNames()) == rows {
-			return named.RowNames()
-		}
-	}
-	return nil
-}

@@ -118,5 +118,8 @@ func surfaceOf(c vg.Canvas) *surface {
 	return &surface{Canvas: c, ctx: context.Background()}
 }
 
+// Stopped reports whether the drawing on c has been cancelled.
+func Stopped(c draw.Canvas) bool { return surfaceOf(c).ctx.Err() != nil }
+
 // IsVector reports whether c keeps shapes rather than pixels.
 func IsVector(c draw.Canvas) bool { return surfaceOf(c).pixels == nil }

@@ -4,6 +4,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/eigenbook/eigenbook/display/internal/canvas"
 )
 
 // Bars are rectangles that stand on zero, at equal distances.
@@ -39,7 +41,7 @@ func (b *Bars) Plot(c draw.Canvas, p *plot.Plot) {
 		fill = faded(fill, 0.3)
 	}
 	for i, height := range b.Heights {
-		if !Finite(height) || height == 0 {
+		if !Finite(height) || height == 0 || canvas.Stopped(c) {
 			continue
 		}
 		left, right := b.sides(i)

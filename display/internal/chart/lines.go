@@ -77,7 +77,7 @@ func stroke(c draw.Canvas, style draw.LineStyle, line []vg.Point) {
 	}
 	// Filling one long zigzag takes quadratic time, so it goes in pieces that overlap.
 	const piece = 32
-	for start := 0; start < len(line)-1; start += piece {
+	for start := 0; start < len(line)-1 && !canvas.Stopped(c); start += piece {
 		c.StrokeLines(style, c.ClipLinesXY(line[start:min(start+piece+2, len(line))])...)
 	}
 }

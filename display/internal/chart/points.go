@@ -128,7 +128,7 @@ type Rings struct {
 func (r *Rings) Plot(c draw.Canvas, p *plot.Plot) {
 	locate, radius := locator(c, p), r.Points.radius(c)+2.2
 	for _, row := range r.Rows {
-		if at := locate(r.Points.X[row], r.Points.Y[row]); c.Contains(at) {
+		if at := locate(r.Points.X[row], r.Points.Y[row]); c.Contains(at) && !canvas.Stopped(c) {
 			c.SetLineStyle(draw.LineStyle{Color: ink, Width: 0.9})
 			c.Stroke(circle(at, radius))
 		}

@@ -42,7 +42,7 @@ func writeRow(b *strings.Builder, row []string, tag string) {
 func writeCell(b *strings.Builder, text, tag string) {
 	style := ""
 	// Jupyter's own rule for cells would break words and Chinese over lines.
-	if len([]rune(text)) > 1 && strings.Trim(text, "-.0123456789") != "" {
+	if len([]rune(text)) > 1 && strings.Trim(text, "+-.0123456789e") != "" {
 		style = ` style="white-space:nowrap"`
 	}
 	fmt.Fprintf(b, "<%s%s>%s</%[1]s>", tag, style, html.EscapeString(text))
