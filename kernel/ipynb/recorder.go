@@ -47,17 +47,23 @@ func (r *recorder) Write(stream lang.Stream, text []byte) {
 	if !r.admit(len(text)) {
 		return
 	}
-	// The last output may be the other stream's, in the midst of a character of this one.
-	for i, out := range slices.Backward(r.cell.outputs) {
-		if out.stream == stream && (i == len(r.cell.outputs)-1 || format.WholeRunes(out.text) < len(out.text)) {
-			out.text = append(out.text, text...)
-			return
-		}
-		if out.stream == stream || i < len(r.cell.outputs)-1 {
-			break
-		}
+	if out := r.openText(stream); out != nil {
+		out.text = append(out.text, text...)
+	} else {
+		r.append(&output{kind: kindStream, stream: stream, text: slices.Clone(text)})
 	}
-	r.append(&output{kind: kindStream, stream: stream, text: slices.Clone(text)})
+}
+
+// openText returns the output that a write to the stream continues, if any:
+// the last, or the one before it if that was cut off inside a character.
+func (r *recorder) openText(stream lang.Stream) *output {
+	switch outputs, n := r.cell.outputs, len(r.cell.outputs); {
+	case n >= 1 && outputs[n-1].stream == stream:
+		return outputs[n-1]
+	case n >= 2 && outputs[n-2].stream == stream && format.WholeRunes(outputs[n-2].text) < len(outputs[n-2].text):
+		return outputs[n-2]
+	}
+	return nil
 }
 
 func (r *recorder) Display(data lang.Bundle, id string) {
