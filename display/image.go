@@ -73,7 +73,7 @@ func Image(picture any) *Figure {
 		width, height := float64(size.X), float64(size.Y)
 		layer.X.Max, layer.Y.Max = width, height
 		zoom := max(240, min(max(width, height), 640)) / max(width, height)
-		f.chart.Size = chart.Pixels(max(zoom*width, 60)+16, max(zoom*height, 60)+16)
+		f.chart.Size = chart.Pixels(max(zoom*width, 60)+16, max(zoom*height, 60)+22)
 		f.chart.Aspect, f.chart.Margin, f.chart.Legend.Hidden = chart.EqualFrame, 0, true
 		f.chart.Add(layer)
 		f.hideAxes()

@@ -13,8 +13,8 @@ import (
 
 // Shepard draws, for pairs of rows, their distance in the embedding against
 // their distance in X. Points on the dashed diagonal kept their distance. X is
-// the data, or a square table of distances. Past 20,000 pairs, a fixed random
-// sample is drawn.
+// the data, or a square table of distances. Of many pairs, a fixed random
+// sample of at most 20,000 is drawn.
 func Shepard(X, embedding mat.Matrix) *Figure {
 	return newFigure("Shepard", func(f *Figure) error {
 		n, cols, err := dims(X)

@@ -34,7 +34,7 @@ const (
 // Chart is one pair of axes with its marks, title and legend.
 type Chart struct {
 	Plot   *plot.Plot
-	Layers []Layer // drawn in order
+	Layers []Layer // drawn in order, but text last
 	Legend Legend
 	Notes  []string // small print under the chart
 	Aspect Aspect
@@ -81,18 +81,29 @@ func Pixels(width, height float64) vg.Point {
 	return vg.Point{X: vg.Length(width), Y: vg.Length(height)}.Scale(canvas.Pixel)
 }
 
+// headroom is for a number at the very top of the y axis. It is always kept, so
+// that panels line up.
+const headroom = smallSize / 2
+
 // layers shows a chart's layers to gonum as one plotter.
 type layers struct{ chart *Chart }
 
 func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
+	var text []Layer
 	for _, layer := range l.chart.Layers {
+		if _, ok := layer.(*Labels); ok {
+			text = append(text, layer)
+		} else {
+			layer.Plot(c, p)
+		}
+	}
+	for _, layer := range text {
 		layer.Plot(c, p)
 	}
 }
 
 func (l layers) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
-	// Room for a number at the very top, kept always so that panels line up.
-	boxes := []plot.GlyphBox{{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: smallSize / 2}}}}
+	boxes := []plot.GlyphBox{{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: headroom}}}}
 	for _, layer := range l.chart.Layers {
 		if boxer, ok := layer.(plot.GlyphBoxer); ok {
 			boxes = append(boxes, boxer.GlyphBoxes(p)...)

@@ -136,7 +136,7 @@ func (t *Tiles) rows() vg.Length { return vg.Length((len(t.Fields) + t.Columns -
 func (t *Tiles) NaturalSize() vg.Point {
 	_, ratio := t.pitch(1)
 	pitch, _ := t.pitch(max(12, min(480/vg.Length(t.Columns), 90, 90/ratio)))
-	return vg.Point{X: max(pitch.X*vg.Length(t.Columns), 120) + 2*border, Y: max(pitch.Y*t.rows(), 24) + 2*border}
+	return vg.Point{X: max(pitch.X*vg.Length(t.Columns), 120) + 2*border, Y: max(pitch.Y*t.rows(), 24) + 2*border + headroom}
 }
 
 // Plot implements plot.Plotter.

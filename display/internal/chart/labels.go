@@ -96,7 +96,7 @@ func (l *Labels) markers(c draw.Canvas, locate func(x, y float64) vg.Point) (tak
 			taken = append(taken, obstacle{square(at, radius), weight})
 		}
 	}
-	return taken, radius + 1
+	return taken, radius + 2.5
 }
 
 // preference is the direction in which a label should lie from its place, and

@@ -135,6 +135,12 @@ func (r *Route) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	stroke(c, draw.LineStyle{Color: white, Width: 2*lineWidth + 1}, line)
 	stroke(c, draw.LineStyle{Color: r.Style.Color(), Width: lineWidth + 0.6}, line)
+	for _, row := range r.Rows {
+		if at := locate(r.Points.X[row], r.Points.Y[row]); c.Contains(at) && !canvas.Stopped(c) {
+			style, fill := r.Points.Look(row)
+			style.drawMarker(c, at, r.Points.radius(c), fill)
+		}
+	}
 }
 
 // Guide is a dashed line across the frame: at X, at Y, or, if both are NaN,

@@ -55,8 +55,8 @@ func (n Numbers) Ticks(lo, hi float64) []plot.Tick {
 	if n.most == 0 {
 		n.most = 7
 	}
-	if n.log && hi/lo > 20 {
-		return n.powers(lo, hi)
+	if n.log && hi/lo > 10 {
+		return n.logTicks(lo, hi)
 	}
 	step := RoundStep((hi - lo) / min(max(n.most, 3), 25))
 	if math.Floor(hi/step) <= math.Ceil(lo/step) { // one number gives no scale
@@ -113,11 +113,23 @@ func powerOfTen(exponent int) string {
 	}, strconv.Itoa(exponent))
 }
 
-func (n Numbers) powers(lo, hi float64) (ticks []plot.Tick) {
-	lo, hi = math.Log10(lo), math.Log10(hi)
-	for _, tick := range (Numbers{Whole: true, most: n.most}).Ticks(lo, hi) {
-		exponent := int(math.Round(tick.Value))
-		ticks = append(ticks, plot.Tick{Value: math.Pow10(exponent), Label: powerOfTen(exponent)})
+// logTicks labels 1, 2 and 5 in each decade where there is room, and otherwise
+// powers of ten.
+func (n Numbers) logTicks(lo, hi float64) (ticks []plot.Tick) {
+	from, to := math.Log10(lo), math.Log10(hi)
+	if to-from > max(2, n.most/2.5) {
+		for _, tick := range (Numbers{Whole: true, most: n.most}).Ticks(from, to) {
+			exponent := int(math.Round(tick.Value))
+			ticks = append(ticks, plot.Tick{Value: math.Pow10(exponent), Label: powerOfTen(exponent)})
+		}
+		return ticks
+	}
+	for exponent := int(math.Floor(from)); exponent <= int(to); exponent++ {
+		for _, factor := range []float64{1, 2, 5} {
+			if value := factor * math.Pow10(exponent); lo <= value && value <= hi {
+				ticks = append(ticks, plot.Tick{Value: value, Label: n.label(value, value, value)})
+			}
+		}
 	}
 	return ticks
 }

@@ -27,3 +27,19 @@ func TestTickLabelsAreTrue(t *testing.T) {
 		}
 	}
 }
+
+func TestLogTicks(t *testing.T) {
+	for want, r := range map[string]Range{
+		"0.1 0.2 0.5 1 2 5":     {0.09, 6},
+		"0.002 0.005 0.01 0.02": {0.0015, 0.03},
+		"10⁻¹⁵ 10⁻¹⁰ 10⁻⁵ 10⁰":  {1e-17, 20},
+	} {
+		var labels []string
+		for _, tick := range (Numbers{log: true}).Ticks(r.Min, r.Max) {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
