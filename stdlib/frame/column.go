@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"context"
+	"iter"
 	"math"
 	"strconv"
 )
@@ -104,6 +106,18 @@ func take[T any](values []T, rows []int) []T {
 		taken[i] = values[row]
 	}
 	return taken
+}
+
+// untilDone ranges over cells, and stops early if ctx is cancelled. The caller
+// must then discard its work.
+func untilDone(ctx context.Context, cells []string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i, cell := range cells {
+			if i%4096 == 4095 && ctx.Err() != nil || !yield(i, cell) {
+				return
+			}
+		}
+	}
 }
 
 // span returns lo, lo+1, …, hi-1.

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"regexp"
@@ -49,17 +50,22 @@ func mayBeDate(cell string) bool {
 	return digits >= 3 && len(cell) >= 6 && len(cell) <= 40
 }
 
+func isISODate(cell string) bool {
+	return len(cell) == len(time.DateOnly) && cell[4] == '-' && cell[7] == '-' && allDigits(cell[:4])
+}
+
 func isDate(cell string) bool {
-	return mayBeDate(cell) && (readDates([]string{cell}, DayFirst) != nil || readDates([]string{cell}, MonthFirst) != nil)
+	fits := func(order DateOrder) bool { return readDates(context.Background(), []string{cell}, order) != nil }
+	return mayBeDate(cell) && (fits(DayFirst) || fits(MonthFirst))
 }
 
 // readDates returns the cells in ISO form, or nil unless every one is a date
 // or empty. If one has a time of day, all get one.
-func readDates(cells []string, order DateOrder) []string {
+func readDates(ctx context.Context, cells []string, order DateOrder) []string {
 	var layouts []string
 	var times []time.Time
 	format := time.DateOnly
-	for _, cell := range cells {
+	for _, cell := range untilDone(ctx, cells) {
 		var t time.Time
 		if cell != "" {
 			if !mayBeDate(cell) {
@@ -95,18 +101,21 @@ func readDates(cells []string, order DateOrder) []string {
 const dateAndTime = "2006-01-02 15:04:05.999999999"
 
 // normalizeDates rewrites a column of dates in ISO form, which sorts in order.
-func (c *column) normalizeDates(order DateOrder) {
+func (c *column) normalizeDates(ctx context.Context, order DateOrder) {
+	if all(c.text, func(cell string) bool { return cell == "" || isISODate(cell) }) {
+		return
+	}
 	if order != DetectDates {
-		if dates := readDates(c.text, order); dates != nil {
+		if dates := readDates(ctx, c.text, order); dates != nil {
 			c.text = dates
 		}
 		return
 	}
-	dayFirst := readDates(c.text, DayFirst)
+	dayFirst := readDates(ctx, c.text, DayFirst)
 	if dayFirst != nil && slices.Equal(dayFirst, c.text) {
 		return
 	}
-	switch monthFirst := readDates(c.text, MonthFirst); {
+	switch monthFirst := readDates(ctx, c.text, MonthFirst); {
 	case dayFirst == nil && monthFirst == nil:
 	case dayFirst == nil:
 		c.text = monthFirst

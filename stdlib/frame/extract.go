@@ -77,7 +77,11 @@ func (f *Frame) checkStrays(c column) error {
 }
 
 func (f *Frame) strayError(row int, c column) error {
-	return fmt.Errorf("frame: %s holds %s, which is not a number; correct it, Drop the column, or make such cells missing with ToNumbers", f.place(row, c), quote(c.text[row]))
+	remedy := "correct it, Drop the column, or make such cells missing with ToNumbers"
+	if row == 0 && f.lines != nil {
+		remedy += "; if that line is the real header, read the file with the SkipRows option"
+	}
+	return fmt.Errorf("frame: %s holds %s, which is not a number; %s", f.place(row, c), quote(c.text[row]), remedy)
 }
 
 // Numbers returns a copy of a column's numbers, with NaN where one is missing.

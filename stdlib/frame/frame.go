@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/eigenbook/eigenbook/internal/view"
 )
 
@@ -72,7 +70,7 @@ func namesOf(columns []column) []string {
 	return names
 }
 
-// index finds a column by its exact name or, failing that, in any letter case.
+// index finds a column by its exact name or, failing that, by what fold leaves of it.
 func (f *Frame) index(name string) (int, error) {
 	if f == nil {
 		return 0, errNil
@@ -81,9 +79,9 @@ func (f *Frame) index(name string) (int, error) {
 		return j, nil
 	}
 	var matches []int
-	wanted := norm.NFC.String(strings.TrimSpace(name))
+	wanted := fold(name)
 	for j, c := range f.columns {
-		if strings.EqualFold(c.name, wanted) {
+		if fold(c.name) == wanted {
 			matches = append(matches, j)
 		}
 	}

@@ -41,12 +41,12 @@ type piece struct {
 	err       error
 }
 
-func newGatherer(l layout, separator string, o Options) *gatherer {
+func newGatherer(ctx context.Context, l layout, separator string, o Options) *gatherer {
 	g := &gatherer{layout: l, separator: separator, options: o, plain: make([]bool, len(l.names))}
 	cells := make([][]string, len(l.names))
 	for j := range cells {
 		cells[j] = columnOf(l.data, j)
-		g.evidence.add(survey(cells[j]).evidence())
+		g.evidence.add(survey(ctx, cells[j]).evidence())
 	}
 	if o.Decimal != "" {
 		g.mark = o.Decimal[0]

@@ -29,7 +29,7 @@ func (t *table) note(format string, args ...any) {
 }
 
 func (o Options) keepsText(name string) bool {
-	return slices.ContainsFunc(o.Text, func(text string) bool { return strings.EqualFold(tidy(trim(text)), name) })
+	return slices.ContainsFunc(o.Text, func(text string) bool { return fold(text) == fold(name) })
 }
 
 // infer gives each column its name and type.
@@ -54,7 +54,7 @@ func (t *table) infer(ctx context.Context, o Options) (*Frame, error) {
 	err := parallel.For(ctx, len(counts), 1, func(j, _ int) {
 		t.columns[j].blank(o.Missing)
 		if !o.keepsText(t.columns[j].name) {
-			counts[j] = survey(t.columns[j].text)
+			counts[j] = survey(ctx, t.columns[j].text)
 		}
 	})
 	if err != nil {
@@ -75,12 +75,12 @@ func (t *table) infer(ctx context.Context, o Options) (*Frame, error) {
 		switch c := &t.columns[j]; {
 		case c.text == nil || o.keepsText(c.name):
 		case marks[j] != 0:
-			c.parseNumbers(marks[j], o.Missing)
+			c.parseNumbers(ctx, marks[j], o.Missing)
 		default:
-			c.tidyText(t.separator != "", o.Dates)
+			c.tidyText(ctx, t.separator != "", o.Dates)
 		}
 	})
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	for j, c := range t.columns {
@@ -145,7 +145,7 @@ func (t *table) decimalMark(c column, count census, given string) (byte, error) 
 	}
 	cell := c.text[count.ambiguous]
 	// With no evidence at all, a comma is a thousands separator only in CSV.
-	guessed := t.evidence == marks{} && t.separator != "," && slices.ContainsFunc(c.text, func(cell string) bool { return strings.Contains(cell, ",") })
+	guessed := !t.evidence.point && !t.evidence.comma && t.separator != "," && slices.ContainsFunc(c.text, func(cell string) bool { return strings.Contains(cell, ",") })
 	if file == 0 || guessed {
 		r := readNumber(cell)
 		return 0, fmt.Errorf(`line %d, column %q: %s could be %s or %s; set the Decimal option to "." for the first or "," for the second`,
@@ -177,10 +177,10 @@ func (c *column) blank(missing []string) {
 
 // parseNumbers makes a column of text numeric, keeping the text only if some
 // cell is a code or a stray.
-func (c *column) parseNumbers(mark byte, missing []string) {
+func (c *column) parseNumbers(ctx context.Context, mark byte, missing []string) {
 	c.numbers = make([]float64, len(c.text))
 	needsText := false
-	for i, cell := range c.text {
+	for i, cell := range untilDone(ctx, c.text) {
 		c.numbers[i] = readNumber(cell).with(mark)
 		if math.IsNaN(c.numbers[i]) && isMissingNumber(cell) {
 			c.text[i] = ""
@@ -194,10 +194,10 @@ func (c *column) parseNumbers(mark byte, missing []string) {
 }
 
 // tidyText settles a column that stays text.
-func (c *column) tidyText(fromCSV bool, order DateOrder) {
+func (c *column) tidyText(ctx context.Context, fromCSV bool, order DateOrder) {
 	blankMissing(c.text)
 	isBoolean := true
-	for i, cell := range c.text {
+	for i, cell := range untilDone(ctx, c.text) {
 		if fromCSV {
 			cell = unguard(cell)
 		}
@@ -213,7 +213,7 @@ func (c *column) tidyText(fromCSV bool, order DateOrder) {
 			c.text[i] = strings.ToLower(cell)
 		}
 	}
-	c.normalizeDates(order)
+	c.normalizeDates(ctx, order)
 }
 
 // unguard removes the apostrophe that keeps text from being taken for a formula.
@@ -222,31 +222,4 @@ func unguard(cell string) string {
 		return rest
 	}
 	return cell
-}
-
-// noteDoubts points out what the user should look at.
-func (t *table) noteDoubts(f *Frame) {
-	if f.rows == 0 {
-		t.note("The file has no rows of data.")
-	} else if short := slices.DeleteFunc(t.short, func(line int32) bool { return line > t.lines[f.rows-1] }); len(short) > 0 {
-		t.note("Rows with too few fields: %d, the first on line %d. Their last values count as missing.", len(short), short[0])
-	}
-	const mostColumns = 5
-	noted := 0
-	for _, c := range f.columns {
-		if noted == mostColumns {
-			return
-		}
-		if c.unordered != "" {
-			t.note("T%s.", c.unordered[1:])
-			noted++
-		}
-		for i := range c.text {
-			if c.isStray(i) {
-				t.note("Column %q is mostly numbers, but line %d holds %s.", c.name, t.lines[i], quote(c.text[i]))
-				noted++
-				break
-			}
-		}
-	}
 }

@@ -128,6 +128,7 @@ func skipped(records []record) string {
 // name takes the names from the heading that has most, and returns the others:
 // group names above it, or units below.
 func (l *layout) name(titles, headings []record, separator string) (unused []record) {
+	b := describeBody(slices.Concat(headings, l.data))
 	var above record
 	if last := len(titles) - 1; last >= 0 && titles[last].filled() > 1 && titles[last].line == headings[0].line-1 && len(titles[last].fields) == len(headings[0].fields) {
 		above = titles[last]
@@ -142,7 +143,7 @@ func (l *layout) name(titles, headings []record, separator string) (unused []rec
 			}
 		}
 		named := slices.DeleteFunc(slices.Sorted(slices.Values(names)), isMissingNumber)
-		if distinct := len(slices.Compact(named)); distinct > most || i == 0 {
+		if distinct := len(slices.Compact(named)); i == 0 || distinct > most || distinct == most && b.namesBetter(r, headings[best]) {
 			l.names, best, most = names, i, distinct
 		}
 		above = r

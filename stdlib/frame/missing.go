@@ -60,6 +60,13 @@ func trim(cell string) string {
 	})
 }
 
+// fold reduces text to what a reader would call the same: it ignores letter
+// case and width, spacing, underscores and a final full stop.
+func fold(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(text)), func(r rune) bool { return r == '_' || unicode.IsSpace(r) })
+	return strings.TrimRight(strings.Join(words, " "), ".。")
+}
+
 // tidy gives text that looks the same the same bytes, so that it forms one class.
 func tidy(cell string) string {
 	if !hasNonASCII(cell) {

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -40,7 +41,7 @@ func readNumber(cell string) reading {
 		return reading{v, v}
 	}
 	none := reading{math.NaN(), math.NaN()}
-	if len(cell) > 400 {
+	if len(cell) > 400 || isPlainlyText(cell) {
 		return none
 	}
 	if hasNonASCII(cell) || strings.Contains(cell, "$") {
@@ -93,6 +94,12 @@ func readNumber(cell string) reading {
 	return reading{value(".", ","), value(",", ".")}
 }
 
+// isPlainlyText spares most words and dates the search for a number. Letters
+// can start only inf, R$ and US$.
+func isPlainlyText(cell string) bool {
+	return cell == "" || cell[0]|0x20-'a' < 26 && !strings.Contains("iIRU", cell[:1]) || isISODate(cell)
+}
+
 // ungroup removes one of the separators from between groups of three digits,
 // or of two before the last three, as in India.
 func ungroup(whole, separators string) (digits string, ok bool) {
@@ -124,11 +131,14 @@ func isCode(cell string) bool {
 type census struct {
 	pointOnly, commaOnly, either, neither int
 	ambiguous                             int // the first such row, or -1
+
+	// No one way of writing decimals gives both a padded 21.020 and a bare 709.
+	padded, bare bool
 }
 
-func survey(cells []string) census {
+func survey(ctx context.Context, cells []string) census {
 	c := census{ambiguous: -1}
-	for i, cell := range cells {
+	for i, cell := range untilDone(ctx, cells) {
 		switch r := readNumber(cell); {
 		case !r.isNumber():
 			if !isMissingNumber(cell) {
@@ -140,7 +150,11 @@ func survey(cells []string) census {
 			c.commaOnly++
 		default:
 			c.either++
-			if c.ambiguous < 0 && r.isAmbiguous() {
+			if !r.isAmbiguous() {
+				c.bare = true
+				continue
+			}
+			if c.padded = c.padded || strings.HasSuffix(cell, "0"); c.ambiguous < 0 {
 				c.ambiguous = i
 			}
 		}
@@ -150,20 +164,26 @@ func survey(cells []string) census {
 
 func (c census) numbers() int { return c.pointOnly + c.commaOnly + c.either }
 
+// looksGrouped reports a column whose marks seem to separate thousands.
+func (c census) looksGrouped() bool { return c.padded && c.bare && c.pointOnly+c.commaOnly == 0 }
+
 func (c census) isMostlyNumbers() bool { return c.numbers() > 0 && c.numbers() >= c.neither }
 
 // marks says which decimal marks have been seen in numbers that allow no other.
-type marks struct{ point, comma bool }
+type marks struct {
+	point, comma bool
+	grouped      bool // some column looks grouped, whichever its mark
+}
 
 func (c census) evidence() marks {
 	if !c.isMostlyNumbers() {
 		return marks{}
 	}
-	return marks{point: c.pointOnly > 0 && c.pointOnly >= c.commaOnly, comma: c.commaOnly > c.pointOnly}
+	return marks{point: c.pointOnly > 0 && c.pointOnly >= c.commaOnly, comma: c.commaOnly > c.pointOnly, grouped: c.looksGrouped()}
 }
 
 func (m *marks) add(other marks) {
-	m.point, m.comma = m.point || other.point, m.comma || other.comma
+	*m = marks{m.point || other.point, m.comma || other.comma, m.grouped || other.grouped}
 }
 
 // plainMark is the decimal mark of a file with this evidence, or 0 if that is
@@ -171,7 +191,7 @@ func (m *marks) add(other marks) {
 // may be a list, which says nothing of other columns.
 func (m marks) plainMark(separator string) byte {
 	switch {
-	case !m.comma && (m.point || separator != ";"):
+	case !m.comma && (m.point || separator == "," || separator != ";" && !m.grouped):
 		return '.'
 	case m.comma && !m.point && separator != ",":
 		return ','

@@ -105,6 +105,9 @@ func TestRead(t *testing.T) {
 		{"only a header", "a,b\n", nil, "a= b=", "no rows"},
 		{"one column of names", "full name\nAnn Lee\nBob Ray\n", nil, "full name:Ann Lee|Bob Ray", ""},
 		{"one column, decimal commas", "x\n1,5\n2\n3,25\n", nil, "x=1.5|2|3.25", ""},
+		{"one column, three decimals", "x\n1.125\n2.500\n", nil, "x=1.125|2.5", ""},
+		{"full group headings", "Details,Sizes,Money\nwho,x,y\nAnn,1,2\nBob,3,4\n", nil, "who:Ann|Bob x=1|3 y=2|4", "Skipped line 1"},
+		{"a class spelled twice", "g,x\nrose,1\nRose,2\n", nil, "g:rose|Rose x=1|2", "different classes"},
 		{"# as a name", "#,a\n1,2\n2,5\n", nil, "#=1|2 a=2|5", ""},
 		{"# in data", "c,a\n#f00,2\n#0f0,5\n", nil, "c:#f00|#0f0 a=2|5", ""},
 		{"repeated names", "年龄,年龄,年龄_2,\n1,2,3,4\n", nil, "年龄=1 年龄_3=2 年龄_2=3 x3=4", ""},
@@ -152,6 +155,7 @@ func TestReadErrors(t *testing.T) {
 	}{
 		{"", nil, "empty"},
 		{"a;b\n1.234;5\n", nil, `line 2, column "a": "1.234" could be 1.234 or 1234; set the Decimal option`},
+		{"a\tb\n21.020\t5\n709\t6\n", nil, "Decimal option"},
 		{"a\tb\n1,234\t5\n", nil, "Decimal option"},
 		{"a,b\n\"1,5\",1.234\n", nil, "Decimal option"},
 		{"a,b\n1,5,2,5\n3,5,4,5\n", nil, "line 2 has more than the table's 2 fields"},

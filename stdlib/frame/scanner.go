@@ -91,10 +91,12 @@ func (s *scanner) quoted() (field []byte, ok bool) {
 var unescape = strings.NewReplacer(`""`, `"`, "\r\n", "\n", "\r", "\n")
 
 func (s *scanner) skipBlanks() {
-	for !s.done() && (s.data[s.pos] == ' ' || s.data[s.pos] == '\t' && s.separator != "\t") {
+	for !s.done() && s.isBlank(s.data[s.pos]) {
 		s.pos++
 	}
 }
+
+func (s *scanner) isBlank(c byte) bool { return c == ' ' || c == '\t' && s.separator != "\t" }
 
 // atDelimiter reports whether a field ends at pos.
 func (s *scanner) atDelimiter() bool {
@@ -147,16 +149,33 @@ func wholeRecords(data []byte, separator string) int {
 	// A final CR may be half of CRLF.
 	data = bytes.TrimSuffix(data, []byte{'\r'})
 	data = data[:bytes.LastIndexAny(data, "\r\n")+1]
-	if bytes.IndexByte(data, '"') < 0 {
-		return len(data)
-	}
+	// Only a quoted field can hide a line end, so hop from quote to quote.
 	s, end := scanner{separator: separator, data: data, line: 1}, 0
-	for !s.done() {
-		if _, last := s.field(); last && s.unclosed == 0 {
-			end = s.pos
+	for {
+		gap := bytes.IndexByte(data[s.pos:], '"')
+		if gap < 0 {
+			return len(data)
+		}
+		if at := bytes.LastIndexAny(data[s.pos:s.pos+gap], "\r\n"); at >= 0 {
+			end = s.pos + at + 1
+		}
+		if s.pos += gap; !s.atFieldStart() {
+			s.pos++
+		} else if _, ok := s.quoted(); !ok {
+			s.pos++
+		} else if s.unclosed > 0 {
+			return end
 		}
 	}
-	return end
+}
+
+// atFieldStart reports whether only blanks lie between a delimiter and pos.
+func (s *scanner) atFieldStart() bool {
+	at := s.pos
+	for at > 0 && s.isBlank(s.data[at-1]) {
+		at--
+	}
+	return at == 0 || s.data[at-1] == '\n' || s.data[at-1] == '\r' || bytes.HasSuffix(s.data[:at], []byte(s.separator)) || s.separator == " " && at < s.pos
 }
 
 // countLines counts the line ends in data, of any kind.

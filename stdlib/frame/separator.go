@@ -16,7 +16,7 @@ func findSeparator(head []byte) string {
 			best, bestShare = separator, share
 		}
 	}
-	if best == "," && isColumnOfDecimalCommas(firstRecords(head, ";")) {
+	if best == "," && bestShare > 0 && isColumnOfDecimalCommas(firstRecords(head, ";")) {
 		return ";"
 	}
 	// Blanks also separate words, so they count only between numbers.

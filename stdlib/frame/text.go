@@ -47,7 +47,7 @@ func readText(ctx context.Context, file *io.SectionReader, o Options) (*table, e
 	if err != nil {
 		return nil, err
 	}
-	g := newGatherer(layout, separator, o)
+	g := newGatherer(ctx, layout, separator, o)
 	t, err := g.gather(ctx, s)
 	if errors.Is(err, errNeedsText) {
 		if s, err = openStream(file, o.Encoding); err != nil {

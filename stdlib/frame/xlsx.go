@@ -68,7 +68,7 @@ func readWorkbook(ctx context.Context, file *io.SectionReader, o Options) (t *ta
 		if err != nil {
 			return err
 		}
-		if t, err = chosen.table(o); err != nil {
+		if t, err = chosen.table(ctx, o); err != nil {
 			return fmt.Errorf("sheet %q: %w", chosen.name, err)
 		}
 		if names := book.GetSheetList(); o.Sheet == "" && chosen.name != names[0] {
@@ -186,8 +186,8 @@ func (s *sheet) hasTableOfNumbers() bool {
 	return rows >= 2 && (cells >= 2*rows || 3*rows >= 2*min(len(s.records), sampleRows) || rows >= 10)
 }
 
-func (s *sheet) table(o Options) (*table, error) {
-	mark := s.settleDecimalMark(o.Decimal)
+func (s *sheet) table(ctx context.Context, o Options) (*table, error) {
+	mark := s.settleDecimalMark(ctx, o.Decimal)
 	l, err := findLayout(s.records[:min(len(s.records), sampleRows)], "", o)
 	if err != nil {
 		return nil, err
@@ -209,7 +209,7 @@ func (s *sheet) table(o Options) (*table, error) {
 
 // settleDecimalMark handles numbers typed as text with a decimal comma: the
 // stored numbers, which must not be misread along with them, get one too.
-func (s *sheet) settleDecimalMark(given string) string {
+func (s *sheet) settleDecimalMark(ctx context.Context, given string) string {
 	each := func(kind cellKind, visit func(cell *string)) {
 		for _, r := range s.records {
 			for j := range r.fields {
@@ -222,7 +222,7 @@ func (s *sheet) settleDecimalMark(given string) string {
 	if given == "" {
 		var typed []string
 		each(textCell, func(cell *string) { typed = append(typed, *cell) })
-		if count := survey(typed); count.commaOnly > count.pointOnly {
+		if count := survey(ctx, typed); count.commaOnly > count.pointOnly {
 			given = ","
 		}
 	}
