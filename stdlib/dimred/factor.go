@@ -1,0 +1,242 @@
+package dimred
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/linalg"
+)
+
+// FactorOptions are the settings of [FactorAnalysis].
+type FactorOptions struct {
+	// Extraction is the way to find the loadings. The default is Principal.
+	Extraction Extraction
+	// Rotation turns the factors to make them easier to name. The default is none.
+	Rotation Rotation
+	// Unnormalized turns off Kaiser normalisation, which gives every variable the
+	// same weight in the rotation. R and SPSS normalise; scikit-learn does not.
+	Unnormalized bool
+
+	// Variance, with k = 0, keeps the fewest factors whose eigenvalues reach
+	// this share of the total, such as 0.8.
+	Variance float64
+	// Parallel, with k = 0, keeps the factors whose eigenvalues exceed the 95th
+	// percentile of those of random data of the same size (Horn's parallel analysis).
+	Parallel bool
+	// Seed chooses that random data.
+	Seed int
+
+	// Correlation says that X is a correlation or covariance matrix, not rows.
+	// The result then has no Embedding, and Transform takes standardised rows.
+	Correlation bool
+	// Samples is the number of rows behind that matrix. Only Parallel needs it.
+	Samples int
+
+	// MaxIter limits the iterations of MinRes and MaximumLikelihood. The default is 1000.
+	MaxIter int
+}
+
+// FactorResult is a model of each standardised variable as a mix of a few
+// common factors, plus something of its own.
+type FactorResult struct {
+	// Embedding holds each row's factor scores, by the regression method:
+	// samples × factors.
+	Embedding *mat.Dense
+	// Loadings is variables × factors. After Promax it is the pattern matrix.
+	Loadings *mat.Dense
+	// Structure holds the correlation of each variable with each factor. It
+	// differs from Loadings only after Promax.
+	Structure *mat.Dense
+	// FactorCorrelations is the identity, except after Promax.
+	FactorCorrelations *mat.Dense
+	// Weights turns standardised rows into scores: variables × factors.
+	Weights *mat.Dense
+
+	// Communalities are the shares of each variable's variance that the factors
+	// explain (h²), and Uniquenesses the shares that they leave.
+	Communalities, Uniquenesses []float64
+	// Contributions are the variance that each factor explains (g²), and Ratios
+	// the same as shares of the total.
+	Contributions, Ratios []float64
+	// Values are the eigenvalues of the correlation matrix, largest first. With
+	// k given and over 200 variables, only the first k are computed.
+	Values []float64
+	// Thresholds are the eigenvalues that parallel analysis expects by chance.
+	Thresholds []float64
+	// Mean and Scale standardise the columns. Scale is the standard deviation
+	// with n-1, or with n for MaximumLikelihood, as in scikit-learn.
+	Mean, Scale []float64
+
+	// Heywood lists the variables left with no uniqueness by MinRes or
+	// MaximumLikelihood, a sign that the model does not suit the data.
+	Heywood []int
+	// Iterations is the number that the extraction took. Converged says whether
+	// both it and the rotation finished.
+	Iterations int
+	Converged  bool
+	// Warnings say in words what is doubtful about the result.
+	Warnings []string
+
+	fitted  linearMap
+	options FactorOptions
+	total   float64 // the variance of all standardised variables
+}
+
+// FactorAnalysis explains the correlations between the columns of X by k
+// factors. With k = 0 it keeps those whose eigenvalue exceeds 1, or follows the
+// Variance or Parallel option. Rotated factors are sorted by their contribution.
+// A constant column is left out, and gets loadings of 0.
+//
+// [KMO] and [Bartlett] say whether the data suits the method.
+func FactorAnalysis(X mat.Matrix, k int, options *FactorOptions) (*FactorResult, error) {
+	return FactorAnalysisContext(context.Background(), X, k, options)
+}
+
+// FactorAnalysisContext is [FactorAnalysis] under a context.
+func FactorAnalysisContext(ctx context.Context, X mat.Matrix, k int, options *FactorOptions) (_ *FactorResult, err error) {
+	defer named("FactorAnalysis", &err)
+	o := orDefault(options)
+	if err := o.check(k); err != nil {
+		return nil, err
+	}
+	c, err := readCorrelations(ctx, X, o.Correlation, "set the Correlation option")
+	if err != nil {
+		return nil, err
+	}
+	r := &FactorResult{fitted: linearMap{columns: c.in.columns()}, options: o, total: float64(c.size()), Mean: c.mean, Scale: slices.Clone(c.deviation)}
+	spectrum, k, err := r.chooseFactors(ctx, c, k)
+	if err != nil {
+		return nil, err
+	}
+	model, err := extractFactors(ctx, c, spectrum, k, o.Extraction, cmp.Or(o.MaxIter, 1000))
+	if err != nil {
+		return nil, err
+	}
+	turn, err := o.Rotation.find(ctx, model.loadings, !o.Unnormalized)
+	if err != nil {
+		return nil, err
+	}
+	r.assemble(c, model, turn)
+	r.diagnose(c, model, turn)
+	if !o.Correlation && o.Extraction != MaximumLikelihood {
+		for _, j := range c.varying {
+			r.Scale[j] /= math.Sqrt(1 - 1/float64(c.samples))
+		}
+	}
+	r.fitted.shift, r.fitted.scale, r.fitted.axes = slices.Clone(r.Mean), reciprocals(r.Scale), linalg.Clone(linalg.FromMat(r.Weights))
+	if !o.Correlation {
+		if r.Embedding, err = r.fitted.apply(ctx, linalg.ToMat(c.in.Dense)); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (o FactorOptions) check(k int) error {
+	switch {
+	case o.Extraction < Principal || o.Extraction > MaximumLikelihood:
+		return fmt.Errorf("the extraction is %v, but must be Principal, MinRes or MaximumLikelihood", o.Extraction)
+	case o.Rotation < NoRotation || o.Rotation > Promax:
+		return fmt.Errorf("the rotation is %v, but must be NoRotation, Varimax, Quartimax, Equamax or Promax", o.Rotation)
+	case !(o.Variance >= 0 && o.Variance <= 1):
+		return fmt.Errorf("the Variance option is %v, but must be a share from 0 to 1, such as 0.8", o.Variance)
+	case o.Variance > 0 && o.Parallel, k != 0 && (o.Variance > 0 || o.Parallel):
+		return errors.New("k, Variance and Parallel each choose the number of factors; give only one, and leave k at 0 for the others")
+	case o.Parallel && o.Correlation && o.Samples < 3:
+		return errors.New("parallel analysis of a correlation matrix needs the Samples option: the number of rows, at least 3, that it came from")
+	case o.MaxIter < 0:
+		return fmt.Errorf("MaxIter is %d, but must be positive, or 0 for the default", o.MaxIter)
+	}
+	return nil
+}
+
+// assemble rotates the model, fixes its factors' order and signs, and spreads
+// it over all columns, the constant ones included.
+func (r *FactorResult) assemble(c *correlations, model factorModel, turn factorTurn) {
+	k := model.loadings.Cols
+	product := func(a, b linalg.Dense) linalg.Dense {
+		result := linalg.New[float64](a.Rows, k)
+		linalg.GemmSerial(1, a, b, 0, result)
+		return result
+	}
+	contributions := func() []float64 {
+		pattern, structure := product(model.loadings, turn.pattern), product(model.loadings, turn.structure)
+		floats.Mul(pattern.Data, structure.Data)
+		sums := make([]float64, k)
+		for i := range pattern.Rows {
+			floats.Add(sums, pattern.Row(i))
+		}
+		return sums
+	}
+	if r.options.Rotation != NoRotation {
+		turn.sortBy(contributions())
+	}
+	fixSigns(product(model.loadings, turn.pattern), turn.pattern, turn.structure)
+	r.Contributions = contributions()
+	r.Ratios = floats.ScaleTo(make([]float64, k), 1/r.total, r.Contributions)
+
+	r.Loadings = c.spread(product(model.loadings, turn.pattern))
+	r.Structure = c.spread(product(model.loadings, turn.structure))
+	r.Weights = c.spread(product(model.weights, turn.structure))
+	between := identity(k)
+	if r.options.Rotation == Promax {
+		linalg.GemmSerial(1, turn.structure.T(), turn.structure, 0, between)
+	}
+	r.FactorCorrelations = linalg.ToMat(between)
+
+	r.Communalities, r.Uniquenesses = make([]float64, c.in.Cols), slices.Repeat([]float64{1}, c.in.Cols)
+	for i, j := range c.varying {
+		r.Communalities[j] = linalg.Dot(model.loadings.Row(i), model.loadings.Row(i))
+		r.Uniquenesses[j] = max(0, 1-r.Communalities[j])
+	}
+}
+
+// diagnose reports what is doubtful about the result.
+func (r *FactorResult) diagnose(c *correlations, model factorModel, turn factorTurn) {
+	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
+	r.Iterations, r.Converged = model.iterations, model.converged && turn.converged
+	if !model.converged {
+		warn("The extraction had not converged after %d iterations; try fewer factors, a larger MaxIter, or Principal extraction.", model.iterations)
+	}
+	if !turn.converged {
+		warn("The rotation did not converge; try fewer factors or another rotation.")
+	}
+	if constant := c.constant(); len(constant) > 0 {
+		warn("Left out for being constant: %s.", r.fitted.columns.list(constant))
+	}
+	if least := slices.Min(r.Values); least < indefinite {
+		warn("The correlation matrix has a negative eigenvalue, %.3g, which no data can give; check it for slips, or compute it from complete rows.", least)
+	}
+	if r.options.Extraction == Principal {
+		return
+	}
+	for j, uniqueness := range r.Uniquenesses {
+		if uniqueness < heywoodUniqueness {
+			r.Heywood = append(r.Heywood, j)
+		}
+	}
+	if len(r.Heywood) > 0 {
+		warn("Heywood case: no uniqueness is left in %s. Try fewer factors or more rows, or drop a variable that nearly repeats others.", r.fitted.columns.list(r.Heywood))
+	}
+	if p, k := c.size(), len(r.Contributions); (p-k)*(p-k) < p+k {
+		warn("With %d variables, k = %d has more unknowns than there are correlations, so other loadings fit as well; use fewer factors.", p, k)
+	}
+}
+
+// Transform returns the factor scores of new rows.
+func (r *FactorResult) Transform(X mat.Matrix) (*mat.Dense, error) {
+	return r.TransformContext(context.Background(), X)
+}
+
+// TransformContext is [FactorResult.Transform] under a context.
+func (r *FactorResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
+	defer named("FactorAnalysis.Transform", &err)
+	return orDefault(r).fitted.apply(ctx, X)
+}
