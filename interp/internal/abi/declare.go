@@ -1,0 +1,175 @@
+package abi
+
+import (
+	"go/token"
+	"hash/fnv"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Outline is what must be known of a type before other types can refer to it.
+type Outline struct {
+	String  string // as %T prints it
+	PkgPath string // empty for a type without a name
+	Kind    reflect.Kind
+	// Layout is any type with the same size, alignment and pointers.
+	Layout     reflect.Type
+	Comparable bool
+	// Regular says that two values are equal exactly when their bytes are.
+	Regular bool
+	// Params counts the parameters and results of a function type.
+	Params                  int
+	Methods, PointerMethods int
+}
+
+// Method describes a method of a concrete or an interface type. Lists of
+// methods are sorted as go/types sorts an interface's.
+type Method struct {
+	Name, PkgPath string
+	Signature     reflect.Type // without the receiver
+	// Direct takes the receiver as it is, and ViaInterface as an interface's
+	// data word. Methods of interface types have neither.
+	Direct, ViaInterface Stub
+}
+
+// Declared is a new type. It can be used in other types at once, which is how
+// recursive types are made, and in values once it has been defined.
+type Declared struct {
+	outline        Outline
+	value, pointer *rtype
+	underlying     *rtype
+	// The descriptors lie in memory that the collector does not scan.
+	keep []unsafe.Pointer
+}
+
+// Declare makes a type and its pointer type. They are never freed.
+func Declare(o Outline) *Declared {
+	d := &Declared{outline: o}
+	offsetOf(unsafe.Pointer(d))
+
+	d.value = d.allocate(o.Layout, o.Kind, o.String, o.Params, o.Methods)
+	if o.PkgPath != "" {
+		d.value.flags |= flagNamed
+	}
+	if o.Regular {
+		d.value.flags |= flagRegularMemory
+	}
+	d.value.equal = nil
+	if o.Comparable {
+		equal := func(a, b unsafe.Pointer) bool { return d.underlying.equal(a, b) }
+		d.value.equal = equal
+		d.keep = append(d.keep, unsafe.Pointer(&equal))
+	}
+	// reflect reads the fields of a type to find its pointers, even before Define.
+	if o.Layout.Kind() == o.Kind {
+		d.copyKindPart(header(o.Layout))
+	}
+
+	d.pointer = d.allocate(reflect.TypeFor[*byte](), reflect.Pointer, "*"+o.String, 0, o.PointerMethods)
+	d.pointer.flags |= flagRegularMemory
+	*(**rtype)(kindPart(d.pointer)) = d.value
+	d.value.ptrToThis = offsetOf(unsafe.Pointer(d.pointer))
+	return d
+}
+
+func (d *Declared) allocate(layout reflect.Type, kind reflect.Kind, name string, params, methods int) *rtype {
+	methodsOffset := unsafe.Sizeof(uncommon{}) + uintptr(params)*word
+	size := headerSize(kind) + methodsOffset + uintptr(methods)*unsafe.Sizeof(method{})
+	t := (*rtype)(unsafe.Pointer(&make([]uintptr, size/word+1)[0]))
+	d.keep = append(d.keep, unsafe.Pointer(t))
+
+	*t = *header(layout)
+	t.flags = t.flags&(flagMaskOnDemand|flagDirect) | flagUncommon
+	t.kind, t.str, t.ptrToThis = uint8(kind), plainName(name), 0
+	hash := fnv.New32a()
+	hash.Write([]byte(name))
+	t.hash = hash.Sum32() ^ uint32(t.str)
+	*t.uncommon() = uncommon{pkgPath: plainName(d.outline.PkgPath), methodsOffset: uint32(methodsOffset)}
+	return t
+}
+
+func kindPart(t *rtype) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(t), unsafe.Sizeof(*t)) }
+
+func (t *rtype) uncommon() *uncommon {
+	return (*uncommon)(unsafe.Add(unsafe.Pointer(t), headerSize(reflect.Kind(t.kind))))
+}
+
+func (d *Declared) copyKindPart(from *rtype) {
+	if size := headerSize(d.outline.Kind) - unsafe.Sizeof(rtype{}); size > 0 {
+		copy(unsafe.Slice((*byte)(kindPart(d.value)), size), unsafe.Slice((*byte)(kindPart(from)), size))
+	}
+}
+
+// Type returns the declared type.
+func (d *Declared) Type() reflect.Type { return d.value.reflect() }
+
+// Define completes the type from an unnamed type of the same kind.
+func (d *Declared) Define(underlying reflect.Type) {
+	d.underlying = header(underlying)
+	d.copyKindPart(d.underlying)
+	if d.outline.Kind == reflect.Func {
+		params := slices.AppendSeq(slices.Collect(underlying.Ins()), underlying.Outs())
+		first := unsafe.Add(unsafe.Pointer(d.value.uncommon()), unsafe.Sizeof(uncommon{}))
+		for i, p := range params {
+			unsafe.Slice((**rtype)(first), len(params))[i] = header(p)
+		}
+	}
+}
+
+// DefineStruct completes a struct type. Unlike reflect.StructOf, it can embed any type.
+func (d *Declared) DefineStruct(fields []reflect.StructField) {
+	plain := slices.Clone(fields)
+	for i := range plain {
+		plain[i].Anonymous = false
+	}
+	d.Define(reflect.StructOf(plain))
+
+	t := (*structType)(unsafe.Pointer(d.value))
+	t.fields = slices.Clone(t.fields)
+	d.keep = append(d.keep, unsafe.Pointer(unsafe.SliceData(t.fields)))
+	for i, f := range fields {
+		if f.Anonymous {
+			flags := *t.fields[i].name&nameExported | nameEmbedded
+			t.fields[i].name = &encodeName(f.Name, string(f.Tag), flags)[0]
+		}
+	}
+}
+
+// DefineInterface completes an interface type.
+func (d *Declared) DefineInterface(methods []Method) {
+	if len(methods) == 0 {
+		d.Define(reflect.TypeFor[any]())
+		return
+	}
+	d.underlying = header(reflect.TypeFor[error]())
+	list := make([]interfaceMethod, len(methods))
+	for i, m := range methods {
+		list[i] = interfaceMethod{methodName(m.Name, m.PkgPath), offsetOf(unsafe.Pointer(header(m.Signature)))}
+	}
+	d.keep = append(d.keep, unsafe.Pointer(&list[0]))
+	(*interfaceType)(unsafe.Pointer(d.value)).methods = list
+}
+
+// SetMethods fills in the method sets whose sizes the outline gave.
+func (d *Declared) SetMethods(value, pointer []Method) {
+	setMethods(d.value, value)
+	setMethods(d.pointer, pointer)
+}
+
+func setMethods(t *rtype, methods []Method) {
+	u := t.uncommon()
+	list := unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsOffset)), len(methods))
+	for i, m := range methods {
+		list[i] = method{
+			name:         methodName(m.Name, m.PkgPath),
+			signature:    offsetOf(unsafe.Pointer(header(m.Signature))),
+			viaInterface: offsetOf(m.ViaInterface.code),
+			direct:       offsetOf(m.Direct.code),
+		}
+		if token.IsExported(m.Name) {
+			u.exported++
+		}
+	}
+	u.count = uint16(len(methods))
+}

@@ -1,0 +1,8 @@
+// Package abi holds everything that eigenbook knows about the memory layout of
+// Go's runtime: how to describe a new named type with methods, how interfaces
+// and function values are laid out, and how to recognise a goroutine.
+//
+// Package reflect cannot make named types or methods. Making them here is what
+// lets fmt, encoding/json, errors.As and sort treat a cell's types exactly as
+// they treat compiled ones.
+package abi

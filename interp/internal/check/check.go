@@ -1,0 +1,293 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+)
+
+// Cell is a checked cell: a package that go/ssa can build.
+type Cell struct {
+	Package *types.Package
+	File    *ast.File
+	Info    *types.Info
+	// Program is set for a pasted whole program.
+	Program bool
+	// Variables maps the package's variables to the session's.
+	Variables map[*types.Var]*Variable
+	// Cleared lists the variables that a program declares, which start from zero.
+	Cleared []*Variable
+	// Steps lists the variables that come into scope at each call of DefinedFunc.
+	Steps [][]*Variable
+	// MustSucceed holds the opening parenthesis of each call whose error nothing looks at.
+	MustSucceed map[token.Pos]bool
+	// Types holds the named types that the package declares, by identity.
+	Types map[int]*types.TypeName
+
+	bindings map[string]*binding
+}
+
+// Request is a cell to check.
+type Request struct {
+	Source Source
+	// Parameters replaces the values of top-level variables and constants.
+	Parameters map[string]string
+}
+
+// plan is the work on one cell.
+type plan struct {
+	*Scope
+	source  *Source
+	program bool
+
+	imports    map[string]*binding
+	decls      []*decl          // the cell's own, then the earlier ones that it affects
+	values     []ast.Decl       // constants, and a program's variables
+	declared   map[string]*decl // by title, with nil for a value
+	propagated map[*decl]bool
+	identities map[string]int // of the declared types
+
+	statements []ast.Stmt
+	variables  map[string]*Variable // by their names in the second pass
+}
+
+func (s *Scope) newPlan(src *Source) *plan {
+	return &plan{
+		Scope: s, source: src, imports: map[string]*binding{}, declared: map[string]*decl{},
+		propagated: map[*decl]bool{}, identities: map[string]int{}, variables: map[string]*Variable{},
+	}
+}
+
+// Check checks a cell against the session, which it leaves unchanged.
+func (s *Scope) Check(r Request) (*Cell, error) {
+	cell, declarationsOnly, err := s.check(r, false)
+	if err != nil && declarationsOnly {
+		// Declarations may refer to later ones, as they can in a file.
+		if cell, _, retryErr := s.check(r, true); retryErr == nil {
+			return cell, nil
+		}
+	}
+	return cell, err
+}
+
+func (s *Scope) check(r Request, asFile bool) (cell *Cell, declarationsOnly bool, err error) {
+	p := s.newPlan(&r.Source)
+	x, err := s.parse(p.source)
+	if err != nil {
+		return nil, false, err
+	}
+	if err := p.addImports(x.imports); err != nil {
+		return nil, false, err
+	}
+	p.program = x.declaresMain() && x.asProgram()
+	if asFile {
+		x.asProgram()
+	}
+	p.statements = x.statements
+	declarationsOnly = len(x.statements) > 0 && !slices.ContainsFunc(x.statements, func(stmt ast.Stmt) bool {
+		_, isDecl := stmt.(*ast.DeclStmt)
+		return !isDecl
+	})
+	p.declare(append(x.decls, x.variables...))
+	cell, err = p.finish(r.Parameters)
+	return cell, declarationsOnly, err
+}
+
+// Refresh checks again the functions for which some variable's name has come to
+// mean something else. It returns nil if there are none.
+func (s *Scope) Refresh(variables []*Variable, cell *Cell) (*Cell, error) {
+	p := s.newPlan(&Source{})
+	for _, v := range variables {
+		now, _, _ := s.Lookup(v.Name)
+		p.recheckUsers(v.Name, func(d *decl) bool {
+			u, uses := d.uses[v.Name]
+			// As in a function body, a variable hides neither a type nor its own cell's declarations.
+			hidden := u.isType || u.variable == nil && cell.declares(d)
+			return d.health != sound || uses && !hidden && u.variable != now
+		})
+	}
+	if len(p.decls) == 0 {
+		return nil, nil
+	}
+	return p.finish(nil)
+}
+
+func (c *Cell) declares(d *decl) bool {
+	for _, b := range c.bindings {
+		if b.decl != nil && slices.Contains(b.decl.withMethods(), d) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plan) finish(parameters map[string]string) (*Cell, error) {
+	first, err := p.firstPass()
+	if err != nil {
+		return nil, err
+	}
+	cell := &Cell{Program: p.program, Types: map[int]*types.TypeName{}, bindings: p.imports}
+	unread := p.unreadErrors(first)
+	if err := p.setParameters(parameters, first); err != nil {
+		return nil, err
+	}
+	body := p.hoistVariables(first, cell)
+	if p.program {
+		body = []ast.Stmt{callStmt("main")}
+	}
+
+	second := p.pass(body, true)
+	for p.excuse(second.errs) {
+		second = p.pass(body, true)
+	}
+	if len(second.errs) > 0 {
+		return nil, p.report(second)
+	}
+	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
+	p.record(cell)
+	cell.MustSucceed = p.stillUnread(unread)
+	UseTwins(p.library, cell.Info)
+	return cell, nil
+}
+
+// firstPass checks the statements and signatures, until its guesses hold: which
+// earlier declarations still compile, which types keep their identity, and
+// which statements redeclare a variable.
+func (p *plan) firstPass() (*checked, error) {
+	redeclaring := map[ast.Stmt]bool{}
+	for {
+		c := p.pass(nest(p.statements, redeclaring), false)
+		c.errs = slices.DeleteFunc(c.errs, p.isShown)
+		switch {
+		case p.excuse(c.errs), p.separateTypes(c.pkg), p.redeclare(c.errs, redeclaring):
+		case len(c.errs) > 0:
+			return nil, p.report(c)
+		default:
+			return c, nil
+		}
+	}
+}
+
+// record notes what the cell declares, for Commit.
+func (p *plan) record(c *Cell) {
+	scope := c.Package.Scope()
+	for name, d := range p.declared {
+		b := &binding{object: scope.Lookup(name), decl: d}
+		switch obj := b.object.(type) {
+		case nil:
+			if d == nil || d.receiver != "" || d.health == sound {
+				continue // a method, init or _
+			}
+			b.problem = d.problem
+		case *types.TypeName:
+			if !obj.IsAlias() {
+				c.Types[p.ID(obj)] = obj
+			}
+		case *types.Var:
+			b = &binding{variable: p.variableFor(name, obj.Type(), p.names[name].variableOrNil())}
+			c.Variables[obj] = b.variable
+			c.Cleared = append(c.Cleared, b.variable)
+		}
+		c.bindings[name] = b
+	}
+	for _, d := range p.decls {
+		if d.health == sound {
+			p.noteUses(d, c)
+		}
+		if owner := p.declared[d.receiver]; owner != nil {
+			owner.methods = append(owner.methods, d)
+		}
+	}
+}
+
+func (b *binding) variableOrNil() *Variable {
+	if b == nil {
+		return nil
+	}
+	return b.variable
+}
+
+// variableFor returns the old variable if it has the type, and else a new one.
+func (p *plan) variableFor(name string, t types.Type, old *Variable) *Variable {
+	if old != nil && p.Key(old.Type) == p.Key(t) {
+		return old
+	}
+	return &Variable{Name: name, ID: p.nextID(), Type: t}
+}
+
+// noteUses records the session's names that a declaration depends on. Packages
+// are pinned under generated names, so that a later variable cannot hide them.
+func (p *plan) noteUses(d *decl, c *Cell) {
+	d.uses = map[string]use{}
+	var pins []*ast.Ident
+	for n := range ast.Preorder(d.node) {
+		id, _ := n.(*ast.Ident)
+		switch obj := c.Info.Uses[id].(type) {
+		case nil:
+		case *types.PkgName:
+			pins = append(pins, id)
+		default:
+			if c.Package.Scope().Lookup(id.Name) == obj {
+				v, _ := obj.(*types.Var)
+				_, isType := obj.(*types.TypeName)
+				d.uses[id.Name] = use{c.Variables[v], isType}
+			}
+		}
+	}
+	for _, id := range pins {
+		id.Name = p.alias(c.Info.Uses[id].(*types.PkgName))
+		d.mentions[id.Name] = true
+	}
+}
+
+// alias returns the generated name under which a package can always be imported.
+func (s *Scope) alias(imported *types.PkgName) string {
+	base, path := Tidy(imported.Name()), imported.Imported().Path()
+	for n := 0; ; n++ {
+		name := base + "·p" + strconv.Itoa(n)
+		if s.aliases[name] == "" || s.aliases[name] == path {
+			s.aliases[name] = path
+			return name
+		}
+	}
+}
+
+// addImports resolves the cell's imports.
+func (p *plan) addImports(specs []*ast.ImportSpec) error {
+	var problems Error
+	for _, spec := range specs {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		pkg, err := p.library.Import(path)
+		switch {
+		case err != nil:
+			problems = append(problems, p.Refuse(spec.Path.Pos(), err.Error())...)
+		case spec.Name == nil:
+			p.imports[pkg.Name()] = &binding{path: path}
+		case spec.Name.Name == ".":
+			for _, name := range pkg.Scope().Names() {
+				if obj := pkg.Scope().Lookup(name); obj.Exported() {
+					p.imports[name] = &binding{object: obj}
+				}
+			}
+		case spec.Name.Name != "_":
+			p.imports[spec.Name.Name] = &binding{path: path}
+		}
+	}
+	if problems != nil {
+		return problems
+	}
+	return nil
+}
+
+// UseTwins points each use of a compiled package's generic function at its twin, which has a body.
+func UseTwins(library Library, info *types.Info) {
+	for id := range info.Instances {
+		if fn, ok := info.Uses[id].(*types.Func); ok && fn.Pkg().Path() != Path {
+			if twin := library.Twin(fn); twin != nil {
+				info.Uses[id] = twin
+			}
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"unsafe"
+)
+
+// Path is the import path of every cell's package.
+const Path = "main"
+
+// Library is the compiled code that cells can import.
+type Library interface {
+	types.Importer
+	Paths() []string
+	// Twin returns the function with a body that stands for a generic one, or nil.
+	Twin(*types.Func) *types.Func
+}
+
+// Scope is the names that a session's cells have declared.
+type Scope struct {
+	fset    *token.FileSet
+	library Library
+	sources map[*token.File]sourceFile
+
+	names   map[string]*binding
+	users   map[string]map[*decl]bool // by each name that they mention
+	aliases map[string]string         // generated import name to path
+
+	ids    map[*types.TypeName]int
+	latest map[int]*types.TypeName
+	serial int
+}
+
+// binding is what a name means. One of its first four fields is set.
+type binding struct {
+	variable *Variable
+	object   types.Object // a constant, type or function
+	path     string       // an imported package
+	problem  string       // why the declaration no longer compiles
+
+	decl *decl
+}
+
+// Variable is a top-level variable. Its storage belongs to the session.
+type Variable struct {
+	Name string
+	ID   int
+	Type types.Type
+	// Address is nil until the first cell that uses the variable is linked.
+	Address unsafe.Pointer
+	// Shared is set once a function, closure or pointer can reach the variable.
+	Shared bool
+}
+
+// NewScope returns a scope in which some packages are already imported.
+func NewScope(fset *token.FileSet, library Library, preloaded []string) *Scope {
+	s := &Scope{
+		fset: fset, library: library, sources: map[*token.File]sourceFile{},
+		names: map[string]*binding{}, users: map[string]map[*decl]bool{}, aliases: map[string]string{},
+		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{},
+	}
+	for _, p := range preloaded {
+		s.names[path.Base(p)] = &binding{path: p}
+	}
+	return s
+}
+
+func (s *Scope) nextID() int {
+	s.serial++
+	return s.serial
+}
+
+// Names returns every name in scope, sorted.
+func (s *Scope) Names() []string { return slices.Sorted(maps.Keys(s.names)) }
+
+// Lookup returns what a name means: a variable, a constant, type or function,
+// or the path of a package. All are zero if it means nothing.
+func (s *Scope) Lookup(name string) (variable *Variable, object types.Object, path string) {
+	if b := s.names[name]; b != nil {
+		return b.variable, b.object, b.path
+	}
+	return nil, nil, ""
+}
+
+// bind gives a name a new meaning, and forgets its old declaration.
+func (s *Scope) bind(name string, b *binding) {
+	if old := s.names[name]; old != nil && old.decl != nil {
+		for _, d := range old.decl.withMethods() {
+			for mentioned := range d.mentions {
+				delete(s.users[mentioned], d)
+			}
+		}
+	}
+	s.names[name] = b
+	if b.decl == nil {
+		return
+	}
+	for _, d := range b.decl.withMethods() {
+		for mentioned := range d.mentions {
+			if s.users[mentioned] == nil {
+				s.users[mentioned] = map[*decl]bool{}
+			}
+			s.users[mentioned][d] = true
+		}
+	}
+}
+
+// Commit brings a cell's declarations into scope. Its variables follow one by one, through Bind.
+func (s *Scope) Commit(c *Cell) {
+	for name, b := range c.bindings {
+		s.bind(name, b)
+	}
+	maps.Copy(s.latest, c.Types)
+}
+
+// Bind brings variables into scope once their declaration has run.
+func (s *Scope) Bind(variables []*Variable) {
+	for _, v := range variables {
+		s.bind(v.Name, &binding{variable: v})
+	}
+}
+
+// identifiers returns every name that appears in some nodes.
+func identifiers[N ast.Node](into map[string]bool, nodes ...N) map[string]bool {
+	for _, node := range nodes {
+		for n := range ast.Preorder(node) {
+			if id, ok := n.(*ast.Ident); ok {
+				into[id.Name] = true
+			}
+		}
+	}
+	return into
+}

@@ -1,0 +1,102 @@
+// Package rt is the runtime of lowered code. It does for both tiers what Go's
+// runtime does for a compiled program (goroutines, panics, channels, maps and
+// interfaces), in such a way that a cell can be stopped and cannot kill the
+// kernel.
+package rt
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
+)
+
+// Machine runs the cells of one session.
+type Machine struct {
+	// Lowered code reads these flags with plain loads.
+
+	// Attention asks loops and calls to Poll. It rises every few milliseconds.
+	Attention bool
+	// Stopping asks for a Poll after each compiled call: a stopped goroutine is alive.
+	Stopping bool
+	// Threaded asks for maps to be locked: more than one goroutine is alive.
+	Threaded bool
+
+	tiers Tiers
+	pulse *time.Timer
+	hurry atomic.Bool // keeps Attention up while a cell is being stopped
+	main  atomic.Pointer[goroutine]
+	cell  atomic.Pointer[cell]
+	index sync.Map // abi.Goroutine to *goroutine
+
+	mu       sync.Mutex
+	alive    map[*goroutine]bool
+	stopped  int
+	unheard  []*Failure // of goroutines that failed between cells
+	mapLocks [64]mapLock
+}
+
+// Tiers is what the machine needs of the native tier.
+type Tiers interface {
+	// Sample reports the interpreted calls that were running at one pulse.
+	Sample(stack []*form.Func)
+	// Await compiles f now, if that is possible.
+	Await(ctx context.Context, f *form.Func)
+	// Locate maps a compiled frame to its function and statement.
+	Locate(frame runtime.Frame) (*form.Func, int)
+}
+
+// Pulse is the time between two raisings of Attention.
+const Pulse = 4 * time.Millisecond
+
+// New returns an idle machine.
+func New(tiers Tiers) *Machine {
+	m := &Machine{tiers: tiers, alive: map[*goroutine]bool{}}
+	m.pulse = time.AfterFunc(Pulse, func() { abi.Poke(&m.Attention, true) })
+	m.cell.Store(&cell{values: context.Background(), over: true})
+	return m
+}
+
+// Poll is where a goroutine learns that it must stop.
+func (m *Machine) Poll() {
+	if g := m.current(); g != nil {
+		g.poll()
+	} else {
+		m.lowerAttention()
+	}
+}
+
+func (m *Machine) lowerAttention() {
+	if !m.hurry.Load() {
+		abi.Poke(&m.Attention, false)
+		m.pulse.Reset(Pulse)
+	}
+}
+
+// CheckStop is the part of Poll that follows a compiled call.
+func (m *Machine) CheckStop() {
+	if g := m.current(); g != nil {
+		g.checkStop()
+	}
+}
+
+// Context returns the context for a compiled call made by the calling goroutine.
+func (m *Machine) Context() context.Context {
+	if g := m.current(); g != nil {
+		return g.ctx
+	}
+	return cellValues{context.Background(), m}
+}
+
+// cellValues sends output to the cell that is running now, whichever cell
+// started the goroutine.
+type cellValues struct {
+	context.Context
+	m *Machine
+}
+
+func (c cellValues) Value(key any) any { return c.m.cell.Load().values.Value(key) }
