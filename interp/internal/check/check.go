@@ -148,7 +148,6 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
 	p.record(cell)
 	cell.MustSucceed = p.stillUnread(unread)
-	UseTwins(p.library, cell.Info)
 	return cell, nil
 }
 
@@ -214,7 +213,12 @@ func (p *plan) variableFor(name string, t types.Type, old *Variable) *Variable {
 	if old != nil && p.Key(old.Type) == p.Key(t) {
 		return old
 	}
-	return &Variable{Name: name, ID: p.nextID(), Type: t}
+	v := &Variable{Name: name, ID: p.nextID(), Type: t}
+	for d := range p.users[name] {
+		_, uses := d.uses[name]
+		v.Shared = v.Shared || uses || d.health != sound
+	}
+	return v
 }
 
 // noteUses records the session's names that a declaration depends on. Packages
@@ -233,6 +237,9 @@ func (p *plan) noteUses(d *decl, c *Cell) {
 				v, _ := obj.(*types.Var)
 				_, isType := obj.(*types.TypeName)
 				d.uses[id.Name] = use{c.Variables[v], isType}
+				if variable := c.Variables[v]; variable != nil {
+					variable.Shared = true
+				}
 			}
 		}
 	}
@@ -279,15 +286,4 @@ func (p *plan) addImports(specs []*ast.ImportSpec) error {
 		return problems
 	}
 	return nil
-}
-
-// UseTwins points each use of a compiled package's generic function at its twin, which has a body.
-func UseTwins(library Library, info *types.Info) {
-	for id := range info.Instances {
-		if fn, ok := info.Uses[id].(*types.Func); ok && fn.Pkg().Path() != Path {
-			if twin := library.Twin(fn); twin != nil {
-				info.Uses[id] = twin
-			}
-		}
-	}
 }

@@ -118,3 +118,16 @@ func (s *Scope) definitionKey(name *types.TypeName) string {
 	}
 	return key
 }
+
+// Current returns the newest form of a named type, which has its newest methods.
+func (s *Scope) Current(t *types.Named) *types.Named {
+	latest := s.latest[s.ID(t.Obj())]
+	if latest == nil || latest == t.Obj() {
+		return t
+	}
+	if t.TypeArgs().Len() == 0 {
+		return latest.Type().(*types.Named)
+	}
+	instance, _ := types.Instantiate(nil, latest.Type(), Parts(t), false) // fails only when validating
+	return instance.(*types.Named)
+}

@@ -17,8 +17,6 @@ const Path = "main"
 type Library interface {
 	types.Importer
 	Paths() []string
-	// Twin returns the function with a body that stands for a generic one, or nil.
-	Twin(*types.Func) *types.Func
 }
 
 // Scope is the names that a session's cells have declared.

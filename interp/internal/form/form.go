@@ -46,6 +46,11 @@ func (f *Func) Signature(skip int) reflect.Type {
 	return reflect.FuncOf(f.Vars[f.Results+skip:f.Results+f.Params], f.Vars[:f.Results], false)
 }
 
+// Maker returns the type of a function from the captured variables to the closure.
+func (f *Func) Maker() reflect.Type {
+	return reflect.FuncOf(f.Vars[f.Results:f.Results+f.Captured], []reflect.Type{reflect.TypeFor[unsafe.Pointer]()}, false)
+}
+
 // Op says what a statement needs from its tier beyond its text.
 type Op int
 
@@ -56,9 +61,11 @@ const (
 	Label
 	// LoopHead is where a loop notices an interrupt, or moves to compiled code.
 	LoopHead
-	// Call is Text = Symbol(Args), where the symbol is a slot.
+	// Call is Results = Symbol(Args), where the symbol is a slot or a function of the host.
 	Call
-	// Close is Text = the closure Symbol over the captured variables Args.
+	// CallValue is Results = Callee(Args), where Callee is a variable and Symbol its signature.
+	CallValue
+	// Close is Results = the closure Symbol over the captured variables Args.
 	Close
 )
 
@@ -67,12 +74,23 @@ type Stmt struct {
 	Op     Op
 	Text   string
 	Symbol int
-	Args   []string
+	Callee string
+	// Args are expressions, and Results are variables.
+	Args, Results []string
 	// Site is where the statement calls or can panic. It is zero if it does neither.
 	Site Site
 	// Bounds repeats the statement's bounds checks in order. yaegi's own panics
 	// lack the index and the length, so after one these raise Go's.
 	Bounds []func(Frame)
+}
+
+// Calling spells the statement as a call of callee.
+func (s Stmt) Calling(callee string) string {
+	call := callee + "(" + strings.Join(s.Args, ", ") + ")"
+	if len(s.Results) == 0 {
+		return call
+	}
+	return strings.Join(s.Results, ", ") + " = " + call
 }
 
 // Site is a place in a cell.

@@ -124,6 +124,9 @@ func (m *Machine) Fail(kind Kind, message string) {
 	m.with(func(g *goroutine) { g.abort(kind, message) })
 }
 
+// FailWith ends the running cell with an error that nothing looks at.
+func (m *Machine) FailWith(err error) { m.Fail(Errored, err.Error()) }
+
 // awaitPanics lets a goroutine finish dying. Its deferred wg.Done may be what
 // let the cell end, and the panic belongs to this cell.
 func (m *Machine) awaitPanics() {

@@ -165,8 +165,12 @@ func (g *goroutine) checkStack() {
 // abort fails the cell in a way that recover cannot catch.
 func (g *goroutine) abort(kind Kind, message string) {
 	g.m.fail(&Failure{Kind: kind, Message: message, Trace: g.trace(), Background: g != g.m.main.Load()})
+	how := abruptly
+	if kind == Errored || kind == Broken {
+		how = tidily
+	}
 	g.m.mu.Lock()
-	g.stopLocked(abruptly)
+	g.stopLocked(how)
 	g.m.mu.Unlock()
 	g.exit()
 }

@@ -75,7 +75,7 @@ func (g *goroutine) pollInterpreted() {
 }
 
 // Interpret makes one call of f: in the native tier if f has got there, or else by running body.
-func (m *Machine) Interpret(f *form.Func, body Body, args []reflect.Value) []reflect.Value {
+func (m *Machine) Interpret(f *form.Func, body func() Body, args []reflect.Value) []reflect.Value {
 	g := m.current()
 	if g == nil {
 		return m.interpretAsGuest(f, body, args)
@@ -90,7 +90,7 @@ func (m *Machine) Interpret(f *form.Func, body Body, args []reflect.Value) []ref
 	if compiled := m.compiled(f); compiled != nil {
 		return compiled.Call.Call(args)
 	}
-	results, p := g.framed(f, body, args)
+	results, p := g.framed(f, body(), args)
 	if p != nil {
 		// Panicking from here, where the stack has shrunk, keeps unwinding linear.
 		g.rethrow(p)
@@ -98,7 +98,7 @@ func (m *Machine) Interpret(f *form.Func, body Body, args []reflect.Value) []ref
 	return results
 }
 
-func (m *Machine) interpretAsGuest(f *form.Func, body Body, args []reflect.Value) (results []reflect.Value) {
+func (m *Machine) interpretAsGuest(f *form.Func, body func() Body, args []reflect.Value) (results []reflect.Value) {
 	for _, t := range f.Vars[:f.Results] {
 		results = append(results, reflect.Zero(t))
 	}

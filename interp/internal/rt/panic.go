@@ -3,6 +3,7 @@ package rt
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
@@ -165,7 +166,7 @@ func PanicNilMap() { panic(runtimeError("assignment to entry in nil map")) }
 
 // PanicNilReceiver raises the panic of a value method called through a nil pointer.
 func PanicNilReceiver(typ, method string) {
-	panic(runtimeError(fmt.Sprintf("value method main.%s.%s called using nil *%[1]s pointer", typ, method)))
+	panic(runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", typ, method, strings.TrimPrefix(typ, "main."))))
 }
 
 // PanicArrayLength raises the panic of a conversion from too short a slice.

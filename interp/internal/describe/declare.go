@@ -1,0 +1,190 @@
+package describe
+
+import (
+	"cmp"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/erase"
+)
+
+// declare makes a descriptor that package reflect cannot. Its definition waits
+// until the types in progress exist.
+func (t *Table) declare(typ types.Type) reflect.Type {
+	key := t.scope.Key(typ)
+	if d := t.declared[key]; d != nil {
+		return d.descriptor
+	}
+	value, pointer := methodSet(typ), methodSet(types.NewPointer(typ))
+	outline := abi.Outline{
+		String: t.typeString(typ), Kind: kindOf(typ), Layout: t.eraser.Type(typ),
+		Comparable: types.Comparable(typ), Regular: t.regular(typ), Methods: len(value), PointerMethods: len(pointer),
+	}
+	if named, ok := typ.(*types.Named); ok {
+		outline.PkgPath = named.Obj().Pkg().Path()
+	}
+	if sig, ok := typ.Underlying().(*types.Signature); ok {
+		outline.Params = len(check.Parts(sig))
+	}
+	d := abi.Declare(outline)
+	t.declared[key] = &declared{typ, d.Type()}
+	t.undefined = append(t.undefined, func() {
+		t.define(d, typ.Underlying())
+		d.SetMethods(t.methods(value, pointer, abi.IsDirect(d.Type())), t.methods(pointer, pointer, true))
+	})
+	return d.Type()
+}
+
+func (t *Table) define(d *abi.Declared, underlying types.Type) {
+	switch u := underlying.(type) {
+	case *types.Struct:
+		d.DefineStruct(t.fields(u))
+	case *types.Interface:
+		var methods []abi.Method
+		for m := range u.Methods() {
+			methods = append(methods, t.method(m, m.Signature()))
+		}
+		d.DefineInterface(methods)
+	default:
+		d.Define(t.describe(u))
+	}
+}
+
+func kindOf(typ types.Type) reflect.Kind {
+	switch u := typ.Underlying().(type) {
+	case *types.Basic:
+		return erase.Basic(u).Kind()
+	case *types.Pointer:
+		return reflect.Pointer
+	case *types.Slice:
+		return reflect.Slice
+	case *types.Array:
+		return reflect.Array
+	case *types.Map:
+		return reflect.Map
+	case *types.Chan:
+		return reflect.Chan
+	case *types.Signature:
+		return reflect.Func
+	case *types.Interface:
+		return reflect.Interface
+	}
+	return reflect.Struct
+}
+
+// regular reports whether values of a type are equal exactly when their bytes are.
+func (t *Table) regular(typ types.Type) bool {
+	switch u := typ.Underlying().(type) {
+	case *types.Basic:
+		return abi.IsRegular(erase.Basic(u))
+	case *types.Pointer, *types.Chan:
+		return true
+	case *types.Array:
+		return t.regular(u.Elem())
+	case *types.Struct:
+		var filled uintptr
+		for f := range u.Fields() {
+			if f.Name() == "_" || !t.regular(f.Type()) {
+				return false
+			}
+			filled += t.eraser.Type(f.Type()).Size()
+		}
+		return filled == t.eraser.Type(typ).Size()
+	}
+	return false
+}
+
+// methodSet returns a concrete type's methods in the runtime's order.
+func methodSet(typ types.Type) []*types.Selection {
+	if types.IsInterface(typ) {
+		return nil
+	}
+	return slices.SortedFunc(types.NewMethodSet(typ).Methods(), func(x, y *types.Selection) int {
+		a, b := x.Obj(), y.Obj()
+		if a.Exported() != b.Exported() {
+			return map[bool]int{true: -1, false: 1}[a.Exported()]
+		}
+		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Id(), b.Id()))
+	})
+}
+
+func (t *Table) method(m types.Object, sig *types.Signature) abi.Method {
+	method := abi.Method{Name: m.Name(), Signature: t.describe(sig)}
+	if !m.Exported() {
+		method.PkgPath = m.Pkg().Path()
+	}
+	return method
+}
+
+// methods describes a method set. An interface passes a pointer to its value, unless the value is direct.
+func (t *Table) methods(set, pointerSet []*types.Selection, direct bool) []abi.Method {
+	methods := make([]abi.Method, len(set))
+	for i, sel := range set {
+		viaInterface := sel
+		if !direct {
+			viaInterface = pointerSet[slices.IndexFunc(pointerSet, func(p *types.Selection) bool { return p.Obj().Id() == sel.Obj().Id() })]
+		}
+		methods[i] = t.method(sel.Obj(), sel.Type().(*types.Signature))
+		methods[i].Direct, methods[i].ViaInterface = t.stub(sel), t.stub(viaInterface)
+	}
+	return methods
+}
+
+func (t *Table) stub(sel *types.Selection) abi.Stub {
+	slot := t.source.Method(sel)
+	stub, ok := t.stubs[slot]
+	if !ok {
+		var err error
+		if stub, err = abi.NewStub(&slot.Code); err != nil {
+			panic(err)
+		}
+		t.stubs[slot] = stub
+	}
+	return stub
+}
+
+// typeString spells a type as reflection does.
+func (t *Table) typeString(typ types.Type) string {
+	var members []string
+	switch typ := typ.(type) {
+	case *types.Named:
+		return typ.Obj().Pkg().Name() + "." + typ.Obj().Name() + t.typeArguments(typ)
+	case *types.Interface:
+		for m := range typ.Methods() {
+			members = append(members, m.Id()+strings.TrimPrefix(t.describe(m.Type()).String(), "func"))
+		}
+		return "interface { " + strings.Join(members, "; ") + " }"
+	}
+	for _, f := range t.fields(typ.(*types.Struct)) {
+		member := f.Type.String()
+		if !f.Anonymous {
+			member = f.Name + " " + member
+		}
+		if f.Tag != "" {
+			member += " " + strconv.Quote(string(f.Tag))
+		}
+		members = append(members, member)
+	}
+	return "struct { " + strings.Join(members, "; ") + " }"
+}
+
+func (t *Table) typeArguments(typ *types.Named) string {
+	var args []string
+	for _, arg := range check.Parts(typ) {
+		descriptor := t.describe(arg)
+		if descriptor.PkgPath() != "" {
+			args = append(args, descriptor.PkgPath()+"."+descriptor.Name())
+		} else {
+			args = append(args, descriptor.String())
+		}
+	}
+	if args == nil {
+		return ""
+	}
+	return "[" + strings.Join(args, ",") + "]"
+}

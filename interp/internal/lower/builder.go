@@ -1,0 +1,229 @@
+package lower
+
+import (
+	goconstant "go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/erase"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
+)
+
+// builder lowers one function.
+//
+// Three-address code takes yaegi over twice as long as expressions do, so a
+// value with one use waits as an expression and is folded into that use, unless
+// a statement comes between that could change it or must not precede its panic.
+type builder struct {
+	*Program
+	out     *form.Func
+	symbols map[string]int
+	values  map[ssa.Value]expr
+	waiting []ssa.Value
+	pos     token.Pos // of the instruction being lowered
+
+	results []expr
+	defers  expr
+	cached  map[*ssa.Global]expr
+	jumped  map[*ssa.BasicBlock]bool
+}
+
+func (p *Program) newBuilder(out *form.Func) *builder {
+	return &builder{Program: p, out: out, symbols: map[string]int{}, values: map[ssa.Value]expr{}, jumped: map[*ssa.BasicBlock]bool{}}
+}
+
+func (b *builder) typeOf(v ssa.Value) reflect.Type { return b.eraser.Type(v.Type()) }
+
+// pointeeOf erases the type that a pointer value points to.
+func (b *builder) pointeeOf(v ssa.Value) reflect.Type {
+	return b.eraser.Type(v.Type().Underlying().(*types.Pointer).Elem())
+}
+
+// define gives an instruction its value.
+func (b *builder) define(v ssa.Value, e expr) {
+	const largest = 24 // operations in one expression
+	users := *v.Referrers()
+	switch {
+	case e.parts != nil, e.timeless() && (e.shape >= variable || e.pointee != nil && e.size < largest):
+	case len(users) == 0 && len(e.faults) == 0:
+	case len(users) == 1 && e.size < largest && foldsInto(v, users[0]):
+		b.waiting = append(b.waiting, v)
+	default:
+		e = b.hold(e)
+	}
+	b.values[v] = e
+}
+
+func foldsInto(v ssa.Value, user ssa.Instruction) bool {
+	block := v.(ssa.Instruction).Block()
+	if phi, ok := user.(*ssa.Phi); ok {
+		return len(block.Succs) == 1 && block.Succs[0] == phi.Block() && phi.Edges[slices.Index(phi.Block().Preds, block)] == v
+	}
+	return user.Block() == block
+}
+
+// operand returns a value for its use, with a pointer possibly still known as a place.
+func (b *builder) operand(v ssa.Value) expr {
+	switch v := v.(type) {
+	case *ssa.Const:
+		return b.constant(v)
+	case *ssa.Global:
+		return addressOf(b.global(v))
+	case *ssa.Function:
+		return b.functionValue(v)
+	}
+	e := b.values[v]
+	if i := slices.Index(b.waiting, v); i >= 0 {
+		b.waiting = slices.Delete(b.waiting, i, i+1)
+		// A statement has one line to blame for a panic.
+		if len(e.faults) > 0 && b.line(e.faults[0]) != b.line(b.pos) {
+			e = b.hold(e)
+		}
+	}
+	return e
+}
+
+func (b *builder) line(pos token.Pos) int { return b.fset.PositionFor(pos, false).Line }
+
+// use returns a value for its use.
+func (b *builder) use(v ssa.Value) expr { return b.view(b.operand(v), b.typeOf(v)) }
+
+// useAll returns several values, each of which later statements can repeat.
+func (b *builder) useAll(values ...ssa.Value) []expr {
+	list := make([]expr, len(values))
+	for i, v := range values {
+		list[i] = b.simple(b.use(v))
+	}
+	return list
+}
+
+func (b *builder) constant(c *ssa.Const) expr {
+	t := b.typeOf(c)
+	if c.Value == nil {
+		return b.zero(t)
+	}
+	v := reflect.New(t).Elem()
+	switch {
+	case v.CanInt():
+		v.SetInt(c.Int64())
+	case v.CanUint():
+		v.SetUint(c.Uint64())
+	case t.Kind() == reflect.Float32:
+		f, _ := goconstant.Float32Val(goconstant.ToFloat(c.Value))
+		v.SetFloat(float64(f) + 0) // a constant is never a negative zero
+	case v.CanFloat():
+		v.SetFloat(c.Float64() + 0)
+	case v.CanComplex():
+		v.SetComplex(c.Complex128())
+	case t.Kind() == reflect.Bool:
+		v.SetBool(goconstant.BoolVal(c.Value))
+	default:
+		v.SetString(goconstant.StringVal(c.Value))
+	}
+	return b.scalar(reflect.ValueOf(v.Interface()))
+}
+
+func (b *builder) global(g *ssa.Global) expr {
+	t := b.pointeeOf(g)
+	if v := b.variableOf(g); v != nil {
+		return b.hostPlace("var "+strconv.Itoa(v.ID), b.storage(v), t)
+	}
+	if pointer, ok := b.library.Var(g.Object().(*types.Var)); ok {
+		return b.hostPlace("var "+g.String(), pointer.UnsafePointer(), t)
+	}
+	if g.Name() == "_" {
+		return b.newVar(t)
+	}
+	panic("the kernel lacks the variable " + g.String())
+}
+
+func (b *builder) slotSymbol(fn *ssa.Function) int {
+	slot := b.slotOf(fn)
+	key := "func " + fn.String() + b.scope.Key(fn.Signature) + b.typeArgsKey(fn)
+	if b.anonymous[fn] == nil {
+		key = "func " + b.functionKey(fn)
+	}
+	return b.symbol(key, func() form.Symbol { return form.Symbol{Slot: slot} })
+}
+
+func (b *builder) functionValue(fn *ssa.Function) expr {
+	if code, ok := b.compiledFunc(fn); ok {
+		return b.host("value of "+b.functionKey(fn), reflect.ValueOf(abi.FuncPointer(code)))
+	}
+	return expr{text: "*" + symbolText(b.slotSymbol(fn)), typ: erase.Pointer, effects: effects{reads: true}}
+}
+
+// settle evaluates the waiting values that must come before the next statement.
+func (b *builder) settle(must func(effects) bool) {
+	waiting := b.waiting
+	b.waiting = nil
+	for _, v := range waiting {
+		if e := b.values[v]; must(e.effects) {
+			b.values[v] = b.hold(e)
+		} else {
+			b.waiting = append(b.waiting, v)
+		}
+	}
+}
+
+func (b *builder) settleForEffect() { b.settle(func(e effects) bool { return !e.timeless() }) }
+
+// add appends a statement that evaluates some expressions.
+func (b *builder) add(s form.Stmt, e effects) {
+	if n := len(e.faults); n > 0 {
+		s.Site = form.Site{Pos: e.faults[n-1], WholeLine: e.faults[0] != e.faults[n-1]}
+	}
+	s.Bounds = e.bounds
+	b.out.Body = append(b.out.Body, s)
+}
+
+// emit appends a statement that can change memory or jump. The format's verbs take the operands.
+func (b *builder) emit(format string, operands ...expr) {
+	b.settleForEffect()
+	s := derive(nil, operation, format, operands...)
+	b.add(form.Stmt{Text: s.text}, s.effects)
+}
+
+// compute assigns to a place that no waiting value reads.
+func (b *builder) compute(place, value expr) {
+	value = b.view(value, place.typ)
+	if len(value.faults) > 0 {
+		b.settle(func(e effects) bool { return len(e.faults) > 0 })
+	}
+	b.add(form.Stmt{Text: place.text + " = " + value.text}, combine(value, place))
+}
+
+// store assigns to any place.
+func (b *builder) store(place, value expr) {
+	value = b.view(value, place.typ)
+	b.settleForEffect()
+	b.compute(place, value)
+}
+
+// when emits the statements of then under a condition.
+func (b *builder) when(condition expr, then func()) {
+	b.emit("if %v {", bare(condition))
+	then()
+	b.emit("}")
+}
+
+func compare(x expr, op string, y expr) expr {
+	return derive(boolType, operation, "%v "+op+" %v", x, y)
+}
+
+func not(x expr) expr { return derive(boolType, operation, "!%v", x) }
+
+func length(x expr) expr { return derive(intType, primary, "len(%v)", bare(x)) }
+
+func (b *builder) convert(x expr, t reflect.Type) expr {
+	if x.typ == t {
+		return x
+	}
+	return derive(t, primary, b.typeName(t)+"(%v)", bare(b.unconstant(x)))
+}

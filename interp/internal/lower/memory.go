@@ -1,0 +1,150 @@
+package lower
+
+import (
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/eigenbook/eigenbook/interp/internal/erase"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
+)
+
+// bulky is the size in bytes from which a place is reached by arithmetic. At
+// each call, yaegi allocates a value for every expression in the function.
+const bulky = 512
+
+func (b *builder) alloc(v *ssa.Alloc) expr {
+	t := b.pointeeOf(v)
+	switch {
+	case v.Comment == "makeslice":
+		return b.null() // its one user makes the slice
+	case isSingleAppended(v):
+		return addressOf(b.newVar(t.Elem()))
+	case v.Heap || t.Size() > bulky || !staysInFrame(v, nil):
+		return b.allocate(t)
+	}
+	local := b.newVar(t)
+	if !isOverwritten(v) {
+		b.store(local, b.zero(t))
+	}
+	return addressOf(local)
+}
+
+func (b *builder) allocate(t reflect.Type) expr {
+	if t.Size() >= rt.LargeAllocation {
+		b.runtime("Reserve", b.machine.Reserve, b.scalar(reflect.ValueOf(float64(t.Size()))), b.scalar(reflect.ValueOf("the value")))
+	}
+	return b.hold(expr{text: "P(new(" + b.typeName(t) + "))", typ: erase.Pointer, shape: primary, nonNil: true})
+}
+
+// staysInFrame reports whether a variable needs no pointer that outlives a
+// block, so that a change of tier can copy it. within is the block to which an
+// indexed address is confined.
+func staysInFrame(address ssa.Value, within *ssa.BasicBlock) bool {
+	for _, user := range *address.Referrers() {
+		ok := within == nil || user.Block() == within
+		switch user := user.(type) {
+		case *ssa.UnOp:
+		case *ssa.Store:
+			ok = ok && user.Val != address
+		case *ssa.FieldAddr:
+			ok = ok && staysInFrame(user, within)
+		case *ssa.IndexAddr:
+			ok = ok && staysInFrame(user, user.Block())
+		default:
+			ok = false
+		}
+		if !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// isOverwritten reports whether the next instruction stores the whole of a new variable.
+func isOverwritten(v *ssa.Alloc) bool {
+	instrs := v.Block().Instrs
+	for _, user := range *v.Referrers() {
+		if store, ok := user.(*ssa.Store); ok && store.Block() == v.Block() {
+			for i, instr := range instrs[:min(len(instrs)-1, 64)] {
+				if instr == ssa.Instruction(v) {
+					return instrs[i+1] == user
+				}
+			}
+		}
+	}
+	return false
+}
+
+// isSingleAppended recognises the array that go/ssa makes for append(s, x), which then needs only x.
+func isSingleAppended(v ssa.Value) bool {
+	alloc, ok := v.(*ssa.Alloc)
+	if !ok || alloc.Comment != "varargs" || arrayOf(alloc).Len() != 1 {
+		return false
+	}
+	for _, user := range *alloc.Referrers() {
+		if slice, ok := user.(*ssa.Slice); ok && len(*slice.Referrers()) == 1 {
+			call, ok := (*slice.Referrers())[0].(*ssa.Call)
+			return ok && isBuiltin(&call.Call, "append")
+		}
+	}
+	return false
+}
+
+func arrayOf(pointer ssa.Value) *types.Array {
+	if p, ok := pointer.Type().Underlying().(*types.Pointer); ok {
+		return p.Elem().Underlying().(*types.Array)
+	}
+	return nil
+}
+
+// place returns what a pointer value points to.
+func (b *builder) place(pointer ssa.Value) expr {
+	return b.placeAt(b.operand(pointer), b.pointeeOf(pointer))
+}
+
+func (b *builder) loadThrough(pointer ssa.Value) expr {
+	g, _ := pointer.(*ssa.Global)
+	if cache, ok := b.cached[g]; ok {
+		return cache
+	}
+	return load(b.place(pointer))
+}
+
+func (b *builder) storeThrough(pointer ssa.Value, value expr) {
+	g, _ := pointer.(*ssa.Global)
+	if cache, ok := b.cached[g]; ok {
+		b.store(cache, value)
+		value = cache
+	}
+	b.store(b.place(pointer), value)
+}
+
+func (b *builder) fieldAddress(v *ssa.FieldAddr) expr {
+	owner := v.X.Type().Underlying().(*types.Pointer).Elem()
+	i := b.eraser.Field(owner, v.Field)
+	if f := b.eraser.Type(owner).Field(i); f.Type.Size() > bulky {
+		return b.offset(b.checkedPointer(b.use(v.X)), b.integer(int(f.Offset)))
+	}
+	return addressOf(field(b.place(v.X), i))
+}
+
+func (b *builder) checkedPointer(pointer expr) expr {
+	pointer = b.hold(pointer)
+	if !pointer.nonNil {
+		b.when(compare(pointer, "==", b.null()), func() { b.runtime("PanicNil", rt.PanicNil) })
+	}
+	return pointer
+}
+
+// offset adds bytes to a pointer that is not nil.
+func (b *builder) offset(pointer, bytes expr) expr {
+	word := reflect.TypeFor[uintptr]()
+	if bytes.shape == constant {
+		bytes = b.scalar(bytes.constant.Convert(word))
+	}
+	sum := derive(erase.Pointer, primary, "P(%v + %v)", b.convert(pointer, word), b.convert(bytes, word))
+	sum.nonNil = true
+	return sum
+}

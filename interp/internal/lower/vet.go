@@ -1,0 +1,89 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"runtime"
+
+	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/interp/internal/check"
+)
+
+const (
+	seesInterpreter = "it would see the interpreter's functions in place of yours"
+	seesCollector   = "the interpreter keeps values alive for longer than compiled code does"
+)
+
+// refused says why a compiled function cannot give a cell what it gives a program.
+var refused = map[string]string{
+	"runtime.Caller": seesInterpreter, "runtime.Callers": seesInterpreter, "runtime.FuncForPC": seesInterpreter,
+	"runtime.Stack": seesInterpreter, "runtime/debug.Stack": seesInterpreter, "runtime/debug.PrintStack": seesInterpreter,
+	"runtime.SetFinalizer": seesCollector, "runtime.AddCleanup": seesCollector,
+	"runtime.Breakpoint":        "it would end the kernel",
+	"runtime/debug.SetMaxStack": "the kernel needs the limit to survive endless recursion",
+}
+
+// Vet refuses a cell that could not behave as compiled Go does.
+func (p *Program) Vet(cell *check.Cell) error {
+	for n := range ast.Preorder(cell.File) {
+		var problem string
+		switch n := n.(type) {
+		case *ast.Ident:
+			if fn, ok := cell.Info.Uses[n].(*types.Func); ok {
+				problem = p.vetFunc(fn)
+			} else if v, ok := cell.Info.Defs[n].(*types.Var); ok && v.Parent() == cell.Package.Scope() {
+				problem = vetSize(v)
+			}
+		case *ast.FuncDecl:
+			if n.Body == nil {
+				problem = "missing function body"
+			}
+		}
+		if problem != "" {
+			return p.scope.Refuse(p.placeOf(n, cell), problem)
+		}
+	}
+	return nil
+}
+
+// placeOf finds a generated declaration by the first use of what it declares.
+func (p *Program) placeOf(n ast.Node, cell *check.Cell) token.Pos {
+	pos := n.Pos()
+	if id, ok := n.(*ast.Ident); ok && !pos.IsValid() {
+		for use, obj := range cell.Info.Uses {
+			if obj == cell.Info.Defs[id] && (!pos.IsValid() || use.Pos() < pos) {
+				pos = use.Pos()
+			}
+		}
+	}
+	return pos
+}
+
+func (p *Program) vetFunc(fn *types.Func) string {
+	recv := fn.Signature().Recv()
+	if fn.Pkg() == nil || fn.Pkg().Path() == check.Path || recv != nil && types.IsInterface(recv.Type()) {
+		return ""
+	}
+	name := fn.Origin().FullName()
+	if reason, ok := refused[name]; ok {
+		return name + " is not supported in cells: " + reason
+	}
+	if _, _, ok := p.library.Body(fn); ok {
+		return ""
+	}
+	if _, ok := p.libraryFunc(fn); !ok {
+		return name + " is not supported in cells: it is generic, and the kernel does not have its source"
+	}
+	return ""
+}
+
+var sizes = types.SizesFor("gc", runtime.GOARCH)
+
+func vetSize(v *types.Var) string {
+	if err := memory.Check(float64(sizes.Sizeof(v.Type())), v.Name()); err != nil {
+		return fmt.Sprintf("%v: make it smaller", err)
+	}
+	return ""
+}
