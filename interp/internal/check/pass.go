@@ -51,6 +51,46 @@ type checked struct {
 
 // pass checks the plan's declarations and a body of statements as one package.
 func (p *plan) pass(body []ast.Stmt, withBodies bool) *checked {
+	for {
+		if c := p.attempt(body, withBodies); !c.nameFields() {
+			return c
+		}
+	}
+}
+
+// nameFields adds the fields' names to the struct literals that fill private
+// fields of an earlier cell's type, which go/types takes for another package's
+// when no name is given. It reports whether there were any.
+func (c *checked) nameFields() (found bool) {
+	if !slices.ContainsFunc(c.errs, func(e types.Error) bool { return strings.HasPrefix(e.Msg, "implicit assignment") }) {
+		return false
+	}
+	for n := range ast.Preorder(c.file) {
+		literal, ok := n.(*ast.CompositeLit)
+		if !ok || len(literal.Elts) == 0 || c.info.TypeOf(literal) == nil {
+			continue
+		}
+		fields, ok := elemOrSelf(c.info.TypeOf(literal).Underlying()).Underlying().(*types.Struct)
+		_, keyed := literal.Elts[0].(*ast.KeyValueExpr)
+		if !ok || keyed || fields.NumFields() != len(literal.Elts) || !slices.ContainsFunc(slices.Collect(fields.Fields()), c.isEarlierPrivate) {
+			continue
+		}
+		var named []ast.Expr
+		for i, value := range literal.Elts {
+			if name := fields.Field(i).Name(); name != "_" {
+				named = append(named, &ast.KeyValueExpr{Key: &ast.Ident{NamePos: value.Pos(), Name: name}, Colon: value.Pos(), Value: value})
+			}
+		}
+		literal.Elts, found = named, true
+	}
+	return found
+}
+
+func (c *checked) isEarlierPrivate(field *types.Var) bool {
+	return !field.Exported() && field.Pkg() != c.pkg && field.Pkg().Path() == Path
+}
+
+func (p *plan) attempt(body []ast.Stmt, withBodies bool) *checked {
 	c := &checked{
 		pkg:       types.NewPackage(Path, "main"),
 		file:      &ast.File{Name: ast.NewIdent("main")},

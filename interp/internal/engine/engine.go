@@ -8,6 +8,7 @@ package engine
 import (
 	"fmt"
 	"io"
+	"os"
 	"reflect"
 	"slices"
 	"sync"
@@ -54,6 +55,9 @@ func closureMaker(m *rt.Machine, f *form.Func) reflect.Value {
 
 func (fn *function) compile() rt.Body {
 	source, symbols := fn.print()
+	if os.Getenv("DBG") == "all" {
+		os.WriteFile("/tmp/last.go", []byte(source), 0o600)
+	}
 	// yaegi logs each frame that a panic passes, in terms of the lowered text.
 	yaegi := interp.New(interp.Options{Stderr: io.Discard})
 	err := yaegi.Use(interp.Exports{
@@ -64,6 +68,9 @@ func (fn *function) compile() rt.Body {
 		_, err = yaegi.Eval(source)
 	}
 	if err != nil {
+		if os.Getenv("DBG") != "" {
+			fmt.Fprintln(os.Stderr, source)
+		}
 		panic(fmt.Errorf("internal error: yaegi refused a lowered function: %w", err))
 	}
 	return abi.Body(yaegi.Symbols("cell")["cell"]["F"])

@@ -102,6 +102,9 @@ func (p *printer) statement(i int, s form.Stmt) {
 	switch s.Op {
 	case form.Label:
 		p.line("%s:", s.Text)
+		if next := p.form.Body[i+1]; next.Op == form.Label || next.Text == "return" {
+			p.line("{}") // yaegi fails on a second label, and on a return that two jumps reach
+		}
 	case form.Plain:
 		p.lowered(s.Text)
 	case form.CallValue:

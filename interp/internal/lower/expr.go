@@ -241,7 +241,11 @@ func (b *builder) placeAt(pointer expr, t reflect.Type) expr {
 		return *pointer.pointee
 	}
 	pointer = b.rvalue(pointer)
-	place := derive(t, operation, "*"+b.typeName(reflect.PointerTo(t))+"(%v)", bare(pointer))
+	pointerType := b.typeName(reflect.PointerTo(t))
+	if t.Kind() == reflect.Array { // yaegi mistakes the element type of the host's pointers to arrays
+		pointerType = fmt.Sprintf("(*[%d]%s)", t.Len(), b.typeName(t.Elem()))
+	}
+	place := derive(t, operation, "*"+pointerType+"(%v)", bare(pointer))
 	place.via = place.text[1:]
 	if !pointer.nonNil {
 		place.faults = append(place.faults, b.pos)
@@ -255,7 +259,14 @@ func (b *builder) placeAt(pointer expr, t reflect.Type) expr {
 // hostPlace is placeAt for an address that is known now.
 func (b *builder) hostPlace(key string, address unsafe.Pointer, t reflect.Type) expr {
 	pointer := reflect.NewAt(t, address)
-	place := derive(t, operation, "*%v", b.host(key, pointer))
+	var place expr
+	if t.Kind() == reflect.Array {
+		untyped := b.host(key, reflect.ValueOf(address))
+		untyped.nonNil = true
+		place = b.placeAt(untyped, t)
+	} else {
+		place = derive(t, operation, "*%v", b.host(key, pointer))
+	}
 	place.via, place.peek = place.text[1:], func(form.Frame) reflect.Value { return pointer.Elem() }
 	return place
 }

@@ -90,6 +90,7 @@ func (p *Program) outdated(fn *types.Func) bool {
 }
 
 func (p *Program) define(s *form.Slot, fn *ssa.Function) {
+	p.unit.Slots = append(p.unit.Slots, s)
 	p.queue = append(p.queue, func() { p.unit.Definitions[s] = p.function(fn) })
 }
 

@@ -46,7 +46,8 @@ type Program struct {
 
 // Unit is a lowered cell.
 type Unit struct {
-	// Definitions gives slots their new functions.
+	// Definitions gives Slots their new functions.
+	Slots       []*form.Slot
 	Definitions map[*form.Slot]*form.Func
 	// Entries are the functions to run, in order.
 	Entries []*form.Func
@@ -102,9 +103,7 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 	if p.types.Update(cell.Types) && !p.machine.Threaded {
 		p.types.Migrate(p.variables())
 	}
-	for _, v := range cell.Cleared {
-		reflect.NewAt(p.eraser.Type(v.Type), p.storage(v)).Elem().SetZero()
-	}
+	p.clear(cell.Cleared)
 	for _, decl := range cell.File.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && !slices.Contains([]string{"init", "_", check.MainFunc}, decl.Name.Name) ||
 			ok && decl.Recv != nil && decl.Name.Name != "_" {
@@ -119,6 +118,15 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 		}
 	}
 	return p.end()
+}
+
+// Release clears the variables, to which a plugin may point for the life of the process.
+func (p *Program) Release() { p.clear(p.variables()) }
+
+func (p *Program) clear(variables []*check.Variable) {
+	for _, v := range variables {
+		reflect.NewAt(p.eraser.Type(v.Type), p.storage(v)).Elem().SetZero()
+	}
 }
 
 func (p *Program) variables() (list []*check.Variable) {

@@ -224,7 +224,9 @@ func (w *writer) canRecurse() bool {
 func (w *writer) at(i int, code string) { w.line("//line %s:%d\n%s", w.fileName(w.id), i+1, code) }
 
 // plumbing writes code whose frames stand for nothing of the user's.
-func (w *writer) plumbing(format string, args ...any) { w.line("//line /cell/plumbing:1\n"+format, args...) }
+func (w *writer) plumbing(format string, args ...any) {
+	w.line("//line /cell/plumbing:1\n"+format, args...)
+}
 
 func (w *writer) body() {
 	for i, s := range w.fn.Body {

@@ -203,4 +203,6 @@ func (t *Tier) Locate(frame runtime.Frame) (*form.Func, int) {
 	return nil, 0
 }
 
-func (s *source) fileName(function int) string { return "/cell/" + s.digest + "/" + strconv.Itoa(function) }
+func (s *source) fileName(function int) string {
+	return "/cell/" + s.digest + "/" + strconv.Itoa(function)
+}

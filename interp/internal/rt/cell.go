@@ -39,8 +39,6 @@ type cell struct {
 	stopped   bool
 	over      bool
 	heapFloor uint64
-
-	interpretOnly bool
 }
 
 // Job is a cell to run.
@@ -48,15 +46,13 @@ type Job struct {
 	Main func()
 	// Program ends the job's goroutines when Main returns, as the end of a program does.
 	Program bool
-	// InterpretOnly keeps the job from moving to the native tier.
-	InterpretOnly bool
 	// Stuck is called if an interrupt has to wait for compiled code.
 	Stuck func()
 }
 
 // Run runs a job until it ends, fails, or ctx is cancelled.
 func (m *Machine) Run(ctx context.Context, job Job) *Failure {
-	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: heapInUse(), interpretOnly: job.InterpretOnly}
+	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: heapInUse()}
 	m.cell.Store(c)
 	main := m.admit(c)
 	go main.run(true, job.Main)

@@ -50,15 +50,8 @@ func (m *Machine) Loop() bool {
 	g := m.current()
 	g.pollInterpreted()
 	top := &g.calls.frames[len(g.calls.frames)-1]
-	top.resuming = m.compiled(top.fn) != nil
+	top.resuming = top.fn.Compiled.Load() != nil
 	return top.resuming
-}
-
-func (m *Machine) compiled(f *form.Func) *form.Compiled {
-	if m.cell.Load().interpretOnly {
-		return nil
-	}
-	return f.Compiled.Load()
 }
 
 func (g *goroutine) pollInterpreted() {
@@ -87,7 +80,7 @@ func (m *Machine) Interpret(f *form.Func, body func() Body, args []reflect.Value
 		}
 		g.checkStack()
 	}
-	if compiled := m.compiled(f); compiled != nil {
+	if compiled := f.Compiled.Load(); compiled != nil {
 		return compiled.Call.Call(args)
 	}
 	results, p := g.framed(f, body(), args)

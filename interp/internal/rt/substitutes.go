@@ -96,6 +96,9 @@ func (m *Machine) reserveMatrix(r, c int, allocates bool) {
 	}
 }
 
+// Success is the message of a cell that called os.Exit(0).
+const Success = "exit status 0"
+
 func (m *Machine) exit(code int) { m.Fail(Exited, fmt.Sprint("exit status ", code)) }
 
 func (m *Machine) fatal(l *log.Logger, text string) {

@@ -1,0 +1,165 @@
+package interp
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eigenbook/eigenbook/display"
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/engine"
+	"github.com/eigenbook/eigenbook/interp/internal/lower"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
+	"github.com/eigenbook/eigenbook/kernel/lang"
+)
+
+// run is one execution of a cell.
+type run struct {
+	*Session
+	ctx  context.Context
+	cell lang.Cell
+	out  lang.Frontend
+	tier tier
+	// magicEnd is the offset of the end of the latest magic line.
+	magicEnd int
+
+	checked *check.Cell
+	result  lang.Bundle
+}
+
+// Execute implements lang.Interpreter.
+func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend) (result lang.Bundle, err error) {
+	if !s.options.Process {
+		defer s.console.Install()()
+	}
+	out, detach := s.console.Attach(ctx, out)
+	defer detach()
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = internalError(problem)
+		}
+	}()
+
+	r := &run{Session: s, ctx: display.WithFrontend(ctx, out), cell: cell, out: out, tier: s.tier}
+	if s.lastCrash != "" {
+		r.warn(s.lastCrash)
+		s.lastCrash = ""
+	}
+	for _, failure := range s.machine.Unheard() {
+		r.warn("A goroutine failed while no cell was running:\n" + strings.Join(s.failureError(failure).Traceback, "\n") + "\n")
+	}
+	return r.magicsThenCode()
+}
+
+func (r *run) warn(text string) { r.out.Write(lang.Stderr, []byte(text)) }
+
+// code runs what is left of the cell as Go.
+func (r *run) code() (lang.Bundle, error) {
+	if strings.TrimSpace(r.cell.Code) == "" && len(r.cell.Parameters) == 0 {
+		return nil, nil
+	}
+	source := check.Source{Name: "In[" + strconv.Itoa(r.cell.Count) + "]", Text: r.cell.Code}
+	checked, err := r.scope.Check(check.Request{Source: source, Parameters: r.cell.Parameters})
+	if err == nil {
+		err = r.program.Vet(checked)
+	}
+	if err != nil {
+		return nil, compileError(err)
+	}
+	r.checked, r.running = checked, r
+	unit := r.commit(checked)
+	r.prepareTier(unit)
+	if checked.Program && r.options.Process {
+		flag.CommandLine = flag.NewFlagSet(os.Args[0], flag.PanicOnError) // a program defines its flags afresh
+	}
+
+	failure := r.machine.Run(r.ctx, rt.Job{
+		Program: checked.Program,
+		Main: func() {
+			for _, entry := range unit.Entries {
+				engine.Value(r.machine, entry).Call(nil)
+			}
+		},
+		Stuck: func() {
+			r.warn("Go cannot stop the compiled function that is running. The cell will stop as soon as it returns.\n")
+		},
+	})
+	// The cell's functions may be bound to a variable whose declaration never ran.
+	r.rebind(slices.Concat(checked.Steps...))
+	if failure != nil && !(checked.Program && failure.Message == rt.Success) {
+		return nil, r.failureError(failure)
+	}
+	return r.result, nil
+}
+
+// commit brings a checked cell's declarations into the session.
+func (s *Session) commit(checked *check.Cell) *lower.Unit {
+	s.scope.Commit(checked)
+	unit := s.program.Lower(checked)
+	s.define(unit)
+	return unit
+}
+
+func (s *Session) define(unit *lower.Unit) {
+	for _, slot := range unit.Slots {
+		f := unit.Definitions[slot]
+		s.native.Define(slot, f, abi.FuncPointer(engine.Value(s.machine, f)))
+	}
+}
+
+// defined is called by the cell when one of its declarations has run.
+func (r *run) defined(step int) {
+	r.scope.Bind(r.checked.Steps[step])
+	r.rebind(r.checked.Steps[step])
+}
+
+// rebind points the session's functions at what some variables' names now mean.
+func (r *run) rebind(variables []*check.Variable) {
+	refreshed, err := r.scope.Refresh(variables, r.checked)
+	if err != nil {
+		panic(err) // errors in earlier declarations only mark them as broken
+	}
+	if refreshed != nil {
+		r.commit(refreshed)
+	}
+}
+
+// show is called by the cell with the values of its last expression.
+func (r *run) show(values []any) {
+	var bundles []lang.Bundle
+	for _, v := range values {
+		bundle, err := display.RenderContext(r.machine.Context(), v)
+		r.machine.CheckStop()
+		if err != nil {
+			r.machine.FailWith(err)
+		}
+		bundles = append(bundles, bundle)
+	}
+	if len(bundles) == 0 {
+		return
+	}
+	if slices.ContainsFunc(bundles, func(b lang.Bundle) bool { return len(b) > 1 }) {
+		for _, bundle := range bundles[:len(bundles)-1] {
+			r.out.Display(bundle, "")
+		}
+		r.result = bundles[len(bundles)-1]
+		return
+	}
+	// Plain values share a line, as fmt.Println would put them.
+	r.result = bundles[0]
+	for _, bundle := range bundles[1:] {
+		r.result[0].Data = fmt.Appendf(r.result[0].Data, " %s", bundle[0].Data)
+	}
+}
+
+func (r *run) showResult(values []any) {
+	if last := len(values) - 1; values[last] == nil {
+		values = values[:last]
+	}
+	r.show(values)
+}

@@ -1,0 +1,118 @@
+package interp
+
+import (
+	"bytes"
+	"flag"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+var (
+	everyProgram = flag.Bool("every", false, "run every program of Go's test folder in the native tier too")
+	internals    = flag.Bool("internals", false, "also run the programs of Go's test folder that use unsafe, runtime or reflect")
+)
+
+// goPrograms returns the self-contained programs that Go's own suite runs.
+func goPrograms(t *testing.T) (root string, names []string) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	root = filepath.Join(strings.TrimSpace(string(goroot)), "test")
+	if _, statErr := os.Stat(root); err != nil || statErr != nil {
+		t.Skip("this Go installation has no test folder")
+	}
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.HasSuffix(name, ".go") || strings.Contains(name, ".dir/") {
+			return err
+		}
+		source, err := os.ReadFile(filepath.Join(root, name))
+		if err != nil || !bytes.HasPrefix(source, []byte("// run\n")) {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			first, _, _ := strings.Cut(strings.Trim(spec.Path.Value, "\"`"), "/")
+			if first == "C" || spec.Path.Value == `"os/exec"` || !*internals && slices.Contains([]string{"unsafe", "runtime", "reflect"}, first) {
+				return nil
+			}
+		}
+		if match, _ := build.Default.MatchFile(filepath.Dir(filepath.Join(root, name)), entry.Name()); match {
+			names = append(names, name)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root, names
+}
+
+// Go's programs check themselves, and print nothing but what their .out file holds.
+func TestGoTestSuite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs hundreds of programs")
+	}
+	root, names := goPrograms(t)
+	for _, magic := range []string{"%interpret", "%native"} {
+		t.Run(magic[1:], func(t *testing.T) {
+			step := 1
+			if magic == "%native" {
+				if needCompiler(t); !*everyProgram {
+					step = 10
+				}
+			}
+			var mu sync.Mutex
+			var ran, refused int
+			t.Cleanup(func() {
+				t.Logf("%d programs, %d refused", ran, refused)
+				if ran > 100 && refused*20 > ran {
+					t.Error("more than 5% were refused")
+				}
+			})
+			for i := 0; i < len(names); i += step {
+				t.Run(names[i], func(t *testing.T) {
+					t.Parallel()
+					wasRefused := runGoProgram(t, magic, filepath.Join(root, names[i]))
+					mu.Lock()
+					defer mu.Unlock()
+					if ran++; wasRefused {
+						refused++
+					}
+				})
+			}
+		})
+	}
+}
+
+func runGoProgram(t *testing.T, magic, path string) (refused bool) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out") // most have none
+	results, err := inChild(t, childJob{Cells: []string{magic, string(source)}}, 20*time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch got := results[1]; {
+	case got.Err != nil && got.Err.Name == "CompileError":
+		t.Log("refused:", got.Err.Message)
+		return true
+	case got.Err != nil:
+		t.Errorf("%.300s%.300s%.900s", got.Stdout, got.Stderr, strings.Join(got.Err.Traceback, "\n"))
+	case got.Stdout+got.Stderr != string(want):
+		t.Errorf("got %.300q, want %.300q", got.Stdout+got.Stderr, want)
+	}
+	return false
+}

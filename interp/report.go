@@ -1,0 +1,103 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
+	"github.com/eigenbook/eigenbook/kernel/lang"
+)
+
+func plainError(name, message string) *lang.Error {
+	return &lang.Error{Name: name, Message: message, Traceback: strings.Split(message, "\n")}
+}
+
+func internalError(problem any) *lang.Error {
+	return plainError("InternalError", check.Tidy(fmt.Sprintf("eigenbook cannot run this cell; please report it: %v", problem)))
+}
+
+func compileError(err error) *lang.Error {
+	var problems check.Error
+	if !errors.As(err, &problems) {
+		return plainError("CompileError", err.Error())
+	}
+	report := &lang.Error{Name: "CompileError"}
+	for _, p := range problems {
+		heading := p.Message
+		if p.Place.Line > 0 {
+			heading = where(p.Place) + ": " + heading
+		}
+		report.Traceback = append(append(report.Traceback, strings.Split(heading, "\n")...), quote(p.Place, false)...)
+	}
+	report.Message = report.Traceback[0]
+	return report
+}
+
+var failureNames = map[rt.Kind]string{
+	rt.Panicked: "Panic", rt.Interrupted: "Interrupted", rt.Exited: "Exit", rt.Overflowed: "StackOverflow",
+	rt.OutOfMemory: "OutOfMemory", rt.Errored: "Error", rt.Broken: "CompileError",
+}
+
+// failureError words a failure, with a traceback from the innermost call outwards.
+func (s *Session) failureError(f *rt.Failure) *lang.Error {
+	const mostCalls = 12
+	report := plainError(failureNames[f.Kind], f.Message)
+	if f.Background {
+		report.Traceback = append(report.Traceback, "in a goroutine")
+	}
+	shown := 0
+	for i, call := range f.Trace {
+		place, ok := s.scope.Locate(call.Site.Pos)
+		switch {
+		case !ok, i > 1 && call == f.Trace[i-1] && call == f.Trace[i-2]:
+		case shown == mostCalls:
+			report.Traceback = append(report.Traceback, "and further calls")
+			return report
+		case i > 0 && call == f.Trace[i-1]:
+			report.Traceback = append(report.Traceback, "the same call again, one or more times")
+		default:
+			shown++
+			report.Traceback = append(append(report.Traceback, where(place)+": in "+call.Func), quote(place, call.Site.WholeLine)...)
+		}
+	}
+	return report
+}
+
+func where(p check.Place) string { return fmt.Sprintf("%s:%d:%d", p.Cell, p.Line, p.Column) }
+
+// quote shows a place's line, with a caret under the place or under all of it.
+func quote(p check.Place, wholeLine bool) []string {
+	if p.Line == 0 {
+		return nil
+	}
+	const indent, margin = "    ", 100 // characters shown on each side
+	column := min(p.Column-1, len(p.Text))
+	before := []rune(strings.ReplaceAll(strings.TrimLeft(p.Text[:column], " \t"), "\t", " "))
+	after := []rune(strings.TrimRight(p.Text[column:], " \t"))
+	if len(before) > margin {
+		before = append([]rune("..."), before[len(before)-margin:]...)
+	}
+	if len(after) > margin {
+		after = append(after[:margin], []rune("...")...)
+	}
+	marks := strings.Repeat(" ", columns(before)) + "^"
+	if wholeLine {
+		marks = strings.Repeat("^", columns(before)+columns(after))
+	}
+	return []string{indent + string(before) + string(after), indent + marks}
+}
+
+// columns counts the cells of a terminal that text fills.
+func columns(text []rune) int {
+	n := len(text)
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,124 @@
+// Package interp runs cells of Go. A Session implements lang.Interpreter, and
+// knows nothing of Jupyter.
+//
+// A cell is checked (internal/check), lowered (internal/lower), and run by
+// yaegi (internal/engine) until it proves hot enough to compile
+// (internal/native). docs/cell-pipeline.md follows one through.
+package interp
+
+import (
+	"fmt"
+	"go/token"
+	"os"
+	"runtime/debug"
+
+	"gonum.org/v1/gonum/blas/blas64"
+
+	"github.com/eigenbook/eigenbook/display"
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/console"
+	"github.com/eigenbook/eigenbook/interp/internal/library"
+	"github.com/eigenbook/eigenbook/interp/internal/lower"
+	"github.com/eigenbook/eigenbook/interp/internal/native"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
+)
+
+const module = "github.com/eigenbook/eigenbook"
+
+// preloaded lists the packages that cells use without an import.
+var preloaded = []string{
+	module + "/stdlib/dimred", module + "/stdlib/datasets", module + "/stdlib/frame", module + "/stdlib/classify", module + "/display",
+	"gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/floats",
+	"gonum.org/v1/plot", "gonum.org/v1/plot/plotter", "gonum.org/v1/plot/vg", "fmt", "math",
+}
+
+// Options configures a session.
+type Options struct {
+	// Process gives the session the whole process: its standard streams between
+	// cells too, gonum's BLAS and fonts, and the collector's memory limit.
+	// Without it the streams are borrowed for each cell, so sessions must take turns.
+	Process bool
+	// CrashFile, if set, receives the runtime's last words should the process
+	// die. The next session with the same file shows them.
+	CrashFile string
+}
+
+// Session holds the variables, types and functions of one notebook.
+type Session struct {
+	options Options
+	console *console.Console
+	restore func() // gives the standard streams back
+
+	fset    *token.FileSet
+	library *library.Library
+	scope   *check.Scope
+	program *lower.Program
+	machine *rt.Machine
+	native  *native.Tier
+
+	tier        tier
+	saidNoBuild bool
+	lastCrash   string
+	running     *run
+}
+
+// New starts a session.
+func New(options Options) (*Session, error) {
+	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}}
+	var err error
+	if s.lastCrash, err = watchForCrash(options.CrashFile); err != nil {
+		return nil, err
+	}
+	if s.console, err = console.Open(); err != nil {
+		return nil, err
+	}
+	if options.Process {
+		s.restore = s.console.Install()
+		blas64.Use(linalg.BLAS)
+		display.UseFonts()
+		debug.SetMemoryLimit(int64(min(memory.Limit()/10*8, 1<<62)))
+	}
+	s.library = library.New(s.fset)
+	s.start()
+	return s, nil
+}
+
+// start gives the session an empty scope.
+func (s *Session) start() {
+	s.scope = check.NewScope(s.fset, s.library, preloaded)
+	s.native = native.New(func(err error) { fmt.Fprintln(os.Stderr, noBuild(err)) })
+	s.machine = rt.New(s.native)
+	s.native.Attach(s.machine)
+	s.program = lower.New(s.fset, s.scope, s.library, s.machine, map[string]any{
+		check.ShowFunc:       func(values ...any) { s.running.show(values) },
+		check.ShowResultFunc: func(values ...any) { s.running.showResult(values) },
+		check.DefinedFunc:    func(step int) { s.running.defined(step) },
+		check.BrokenFunc:     func(message string) { s.machine.Fail(rt.Broken, message) },
+	})
+}
+
+func (s *Session) stop() {
+	s.machine.StopAll()
+	s.native.Close()
+}
+
+// reset forgets every name, and ends the session's goroutines.
+func (s *Session) reset() {
+	s.stop()
+	s.program.Release()
+	s.start()
+	debug.FreeOSMemory()
+}
+
+// Close ends the session's goroutines and gives the standard streams back.
+func (s *Session) Close() {
+	s.stop()
+	s.restore()
+	s.console.Close()
+	stopWatchingForCrash(s.options.CrashFile)
+}
+
+// Declares returns the top-level variables and constants that a cell declares.
+func Declares(code string) []string { return check.Declares(code) }
