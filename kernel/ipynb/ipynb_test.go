@@ -66,7 +66,7 @@ func (tr *trial) run(t *testing.T, content string) (string, error) {
 		tr.Output = "out.ipynb"
 	}
 	writeFile(t, tr.Path, content)
-	language := Language{func() (lang.Interpreter, error) { return &tr.fake, nil }, fake.Declares}
+	language := Language{func() (Session, error) { return &tr.fake, nil }, fake.Declares}
 	return tr.Run(t.Context(), language, Terminal{strings.NewReader(tr.stdin), &tr.stdout, &tr.stderr})
 }
 

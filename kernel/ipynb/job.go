@@ -23,10 +23,16 @@ type Job struct {
 	Timeout     time.Duration     // for all cells together; zero means no limit
 }
 
+// Session is an interpreter that is closed after its job.
+type Session interface {
+	lang.Interpreter
+	Close()
+}
+
 // Language is what a Job needs from an interpreter's package.
 type Language struct {
-	// Start returns a fresh interpreter.
-	Start func() (lang.Interpreter, error)
+	// Start returns a fresh session.
+	Start func() (Session, error)
 	// Declares lists the names that a cell declares at its top level.
 	Declares func(code string) []string
 }
@@ -49,9 +55,16 @@ func (j Job) Run(ctx context.Context, language Language, terminal Terminal) (sum
 	if err := j.prepare(); err != nil {
 		return "", err
 	}
-	if r.interpreter, err = language.Start(); err != nil {
+	session, err := language.Start()
+	if err != nil {
 		return "", err
 	}
+	r.interpreter = session
+	defer func() {
+		if !r.abandoned {
+			session.Close()
+		}
+	}()
 	if j.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, j.Timeout, &lang.Error{

@@ -85,6 +85,9 @@ func (f *Interpreter) Execute(ctx context.Context, cell lang.Cell, out lang.Fron
 	return result, nil
 }
 
+// Close does nothing.
+func (*Interpreter) Close() {}
+
 // Declares lists the names of a cell's var lines.
 func Declares(code string) (names []string) {
 	for line := range strings.SplitSeq(code, "\n") {
