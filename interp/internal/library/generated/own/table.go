@@ -10,7 +10,8 @@ import p0 "github.com/eigenbook/eigenbook/display"
 import p1 "github.com/eigenbook/eigenbook/stdlib/classify"
 import p2 "github.com/eigenbook/eigenbook/stdlib/datasets"
 import p3 "github.com/eigenbook/eigenbook/stdlib/dimred"
-import p4 "github.com/eigenbook/eigenbook/stdlib/frame"
+import p4 "github.com/eigenbook/eigenbook/stdlib/exercise"
+import p5 "github.com/eigenbook/eigenbook/stdlib/frame"
 
 // Archives holds every package's export data and doc comments.
 //
@@ -208,20 +209,28 @@ var Packages = []table{
 		{Name: "UMAPResult", Value: (*p3.UMAPResult)(nil)},
 		{Name: "WithProgress", Value: p3.WithProgress},
 	}},
+	{Path: "github.com/eigenbook/eigenbook/stdlib/exercise", Symbols: []entry{
+		{Name: "AxisGap", Value: p4.AxisGap},
+		{Name: "Check", Value: p4.Check},
+		{Name: "CheckAxes", Value: p4.CheckAxes},
+		{Name: "Gap", Value: p4.Gap},
+		{Name: "That", Value: p4.That},
+		{Name: "Verdict", Value: (*p4.Verdict)(nil)},
+	}},
 	{Path: "github.com/eigenbook/eigenbook/stdlib/frame", Symbols: []entry{
-		{Name: "Correlations", Value: (*p4.Correlations)(nil)},
-		{Name: "DateOrder", Value: (*p4.DateOrder)(nil)},
-		{Name: "Frame", Value: (*p4.Frame)(nil)},
-		{Name: "FromMatrix", Value: p4.FromMatrix},
-		{Name: "FromSet", Value: p4.FromSet},
-		{Name: "Header", Value: (*p4.Header)(nil)},
-		{Name: "Options", Value: (*p4.Options)(nil)},
-		{Name: "Parse", Value: p4.Parse},
-		{Name: "ParseContext", Value: p4.ParseContext},
-		{Name: "Read", Value: p4.Read},
-		{Name: "ReadContext", Value: p4.ReadContext},
-		{Name: "Row", Value: (*p4.Row)(nil)},
-		{Name: "Sheets", Value: p4.Sheets},
-		{Name: "Statistic", Value: (*p4.Statistic)(nil)},
+		{Name: "Correlations", Value: (*p5.Correlations)(nil)},
+		{Name: "DateOrder", Value: (*p5.DateOrder)(nil)},
+		{Name: "Frame", Value: (*p5.Frame)(nil)},
+		{Name: "FromMatrix", Value: p5.FromMatrix},
+		{Name: "FromSet", Value: p5.FromSet},
+		{Name: "Header", Value: (*p5.Header)(nil)},
+		{Name: "Options", Value: (*p5.Options)(nil)},
+		{Name: "Parse", Value: p5.Parse},
+		{Name: "ParseContext", Value: p5.ParseContext},
+		{Name: "Read", Value: p5.Read},
+		{Name: "ReadContext", Value: p5.ReadContext},
+		{Name: "Row", Value: (*p5.Row)(nil)},
+		{Name: "Sheets", Value: p5.Sheets},
+		{Name: "Statistic", Value: (*p5.Statistic)(nil)},
 	}},
 }
