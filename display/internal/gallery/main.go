@@ -1,0 +1,87 @@
+// Gallery redraws the pictures of a manual page by running the page's own code.
+// Each Go block runs as a cell, and one that an <img> follows supplies that file.
+package main
+
+//go:generate go run . ../../../docs/figures.md
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image/png"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/eigenbook/eigenbook/internal/atomicfile"
+	"github.com/eigenbook/eigenbook/interp"
+	"github.com/eigenbook/eigenbook/kernel/lang"
+)
+
+var block = regexp.MustCompile("(?s)```go\n(.*?)```\\s*(?:<img src=\"([^\"]+)\")?")
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: gallery PAGE.md")
+	}
+	if err := redraw(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func redraw(page string) error {
+	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	blocks := block.FindAllStringSubmatch(string(text), -1)
+	// What follows the last picture may write files, and need not run.
+	for len(blocks) > 0 && blocks[len(blocks)-1][2] == "" {
+		blocks = blocks[:len(blocks)-1]
+	}
+	session, err := interp.New(interp.Options{})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	for i, match := range blocks {
+		code, file := match[1], match[2]
+		result, err := session.Execute(context.Background(), lang.Cell{Code: code, Count: i + 1}, silent{})
+		if err == nil && file != "" {
+			err = save(result, filepath.Join(filepath.Dir(page), file))
+		}
+		if err != nil {
+			return fmt.Errorf("block %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func save(result lang.Bundle, path string) error {
+	for _, content := range result {
+		if content.MIME != "image/png" {
+			continue
+		}
+		img, err := png.Decode(bytes.NewReader(content.Data))
+		if err != nil {
+			return err
+		}
+		var file bytes.Buffer
+		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, withPalette(img)); err != nil {
+			return err
+		}
+		return atomicfile.WriteFile(path, file.Bytes())
+	}
+	return fmt.Errorf("no picture for %s", path)
+}
+
+// silent is a frontend that drops everything.
+type silent struct{}
+
+func (silent) Write(lang.Stream, []byte)                     {}
+func (silent) Display(lang.Bundle, string)                   {}
+func (silent) Update(lang.Bundle, string)                    {}
+func (silent) Clear(bool)                                    {}
+func (silent) Input(context.Context, string) (string, error) { return "", nil }
