@@ -46,6 +46,7 @@ func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend
 	}()
 
 	r := &run{Session: s, ctx: display.WithFrontend(ctx, out), cell: cell, out: out, tier: s.tier}
+	defer display.EndProgress(r.ctx)
 	if s.lastCrash != "" {
 		r.warn(s.lastCrash)
 		s.lastCrash = ""
