@@ -70,6 +70,9 @@ type Output struct {
 // from any cell, replaces it in place.
 func Live() *Output { return &Output{} }
 
+// String says how the output is used.
+func (o *Output) String() string { return "Live output: call Update to show a value" }
+
 // Update shows v in place of what the output showed before. Outside a notebook
 // it prints v's text.
 func (o *Output) Update(v any) error { return o.UpdateContext(context.Background(), v) }

@@ -57,6 +57,13 @@ func (b *Bar) DoneContext(ctx context.Context) {
 	}
 }
 
+// String returns the bar as one line of text.
+func (b *Bar) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return string(b.status.bundle(time.Now())[0].Data)
+}
+
 func (b *Bar) draw(ctx context.Context) {
 	b.drawn = time.Now()
 	bundle := b.status.bundle(b.drawn)

@@ -87,17 +87,19 @@ func (g *Grid) Draw(c draw.Canvas) error {
 // alignedCell trims the cell of chart i so that its frame lines up with the
 // others in its row and column.
 func (g *Grid) alignedCell(layouts []*layout, i int) draw.Canvas {
+	const maxShift = 50 // one panel's long names do not squeeze all the others
 	own := layouts[i].frame
 	var left, bottom, top vg.Length
 	for j, other := range layouts {
 		if g.Charts[i].Aspect == EqualFrame || g.Charts[j].Aspect == EqualFrame {
 			continue // such a frame floats in its cell
 		}
-		if j%g.Columns == i%g.Columns {
-			left = max(left, other.frame.Min.X-own.Min.X)
+		shift := other.frame.Min.Sub(own.Min)
+		if j%g.Columns == i%g.Columns && shift.X <= maxShift {
+			left = max(left, shift.X)
 		}
-		if j/g.Columns == i/g.Columns {
-			bottom, top = max(bottom, other.frame.Min.Y-own.Min.Y), min(top, other.frame.Max.Y-own.Max.Y)
+		if j/g.Columns == i/g.Columns && shift.Y <= maxShift {
+			bottom, top = max(bottom, shift.Y), min(top, other.frame.Max.Y-own.Max.Y)
 		}
 	}
 	return draw.Crop(layouts[i].cell, left, 0, bottom, top)

@@ -46,57 +46,66 @@ type obstacle struct {
 
 // Plot implements plot.Plotter.
 func (l *Labels) Plot(c draw.Canvas, p *plot.Plot) {
-	locate, items := locator(c, p), slices.Clip(l.Items)
+	locate, items := locator(c, p), slices.Clone(l.Items)
 	for row, name := range l.Names {
-		if name != "" {
-			items = append(items, Label{Text: name, X: l.Points.X[row], Y: l.Points.Y[row]})
-		}
+		items = append(items, Label{Text: name, X: l.Points.X[row], Y: l.Points.Y[row]})
 	}
-	taken, gap := l.markers(c, locate)
+	room := l.newPlacer(c, locate)
 	for _, item := range l.Items {
 		if item.Arrow {
-			taken = append(taken, drawArrow(c, locate(item.FromX, item.FromY), locate(item.X, item.Y))...)
+			room.taken = append(room.taken, drawArrow(c, locate(item.FromX, item.FromY), locate(item.X, item.Y))...)
 		}
 	}
-	style := aligned(textStyle(smallSize), draw.XCenter, middle)
+	items = slices.DeleteFunc(items, func(item Label) bool { return item.Text == "" || !c.Contains(locate(item.X, item.Y)) })
 	for _, item := range items {
-		at, text := locate(item.X, item.Y), oneLine(style, item.Text, min(nameWidth, c.Size().X-2))
-		if text == "" || !c.Contains(at) {
-			continue
-		}
+		room.anchors = append(room.anchors, locate(item.X, item.Y))
+	}
+	style := aligned(textStyle(smallSize), draw.XCenter, middle)
+	boxes := make([]vg.Rectangle, len(items))
+	for i, item := range items {
 		side := preference{strength: 1}
-		if item.Arrow { // beside the shaft, it could be another arrow's
-			side = preference{angle(at.Sub(locate(item.FromX, item.FromY))), 60}
-		}
-		box, distant := place(c, at, vg.Point{X: style.Width(text) + 2, Y: smallSize + 2}, side, gap, taken)
-		taken = append(taken, obstacle{box, 10})
-		if distant {
-			nearest := vg.Point{X: max(box.Min.X, min(at.X, box.Max.X)), Y: max(box.Min.Y, min(at.Y, box.Max.Y))}
-			c.StrokeLines(draw.LineStyle{Color: faintInk, Width: 0.4}, []vg.Point{at, nearest})
-		}
 		if item.Arrow {
-			c.FillPolygon(faded(white, 0.7), corners(box))
+			side = preference{angle(room.anchors[i].Sub(locate(item.FromX, item.FromY))), 60}
 		}
-		c.FillText(style, box.Min.Add(box.Max).Scale(0.5), text)
+		items[i].Text = oneLine(style, item.Text, min(nameWidth, c.Size().X-2))
+		boxes[i] = room.place(room.anchors[i], vg.Point{X: style.Width(items[i].Text) + 2, Y: smallSize + 2}, side)
+		if item.Arrow {
+			c.FillPolygon(faded(white, 0.7), corners(boxes[i]))
+		}
+	}
+	for i, box := range boxes {
+		at := room.anchors[i]
+		if edge := nearest(box, at); length(edge.Sub(at)) > room.gap+2 {
+			c.StrokeLines(draw.LineStyle{Color: faintInk, Width: 0.5}, []vg.Point{at, edge})
+		}
+		c.FillText(style, box.Min.Add(box.Max).Scale(0.5), items[i].Text)
 	}
 }
 
-// markers returns the points as obstacles, and how far from one a label starts.
-func (l *Labels) markers(c draw.Canvas, locate func(x, y float64) vg.Point) (taken []obstacle, gap vg.Length) {
+// placer finds room for labels, one after another.
+type placer struct {
+	frame   vg.Rectangle
+	taken   []obstacle
+	anchors []vg.Point // all the places that have a label
+	gap     vg.Length  // the least distance from a place to its label
+}
+
+func (l *Labels) newPlacer(c draw.Canvas, locate func(x, y float64) vg.Point) *placer {
 	const maxAvoided = 2000
+	p := &placer{frame: c.Rectangle, gap: 3}
 	if l.Points == nil || len(l.Points.X) > maxAvoided {
-		return nil, 2
+		return p
 	}
 	radius, weight := l.Points.radius(c), vg.Length(0.2)
 	if l.Names != nil { // the points are then what the figure is about
-		weight = 5
+		p.gap, weight = radius+2.5, 5
 	}
 	for row := range l.Points.X {
 		if at := locate(l.Points.X[row], l.Points.Y[row]); c.Contains(at) {
-			taken = append(taken, obstacle{square(at, radius), weight})
+			p.taken = append(p.taken, obstacle{square(at, radius), weight})
 		}
 	}
-	return taken, radius + 2.5
+	return p
 }
 
 // preference is the direction in which a label should lie from its place, and
@@ -104,41 +113,42 @@ func (l *Labels) markers(c draw.Canvas, locate func(x, y float64) vg.Point) (tak
 type preference struct{ direction, strength float64 }
 
 // place tries boxes of the given size all around a point, near and far, and
-// returns the one that is least in the way.
-func place(c draw.Canvas, at, size vg.Point, side preference, gap vg.Length, taken []obstacle) (best vg.Rectangle, distant bool) {
-	least := vg.Length(math.Inf(1))
-	for ring := range 3 {
+// takes the one that is least in the way.
+func (p *placer) place(at, size vg.Point, side preference) (best vg.Rectangle) {
+	half, least := size.Scale(0.5), vg.Length(math.Inf(1))
+	centres := vg.Rectangle{Min: p.frame.Min.Add(half), Max: p.frame.Max.Sub(half)}
+	for ring := range 4 {
 		for _, eighths := range []float64{0, 1, -1, 2, -2, 3, -3, 4} {
 			way := heading(side.direction + eighths*math.Pi/4)
-			push := way.Scale(0.5 / max(way.X, -way.X, way.Y, -way.Y))
-			centre := at.Add(way.Scale(gap + 10*vg.Length(ring))).Add(vg.Point{X: push.X * size.X, Y: push.Y * size.Y})
-			wanted := centre
-			centre.X = max(c.Min.X+size.X/2, min(centre.X, c.Max.X-size.X/2))
-			centre.Y = max(c.Min.Y+size.Y/2, min(centre.Y, c.Max.Y-size.Y/2))
-			box := vg.Rectangle{Min: centre.Sub(size.Scale(0.5)), Max: centre.Add(size.Scale(0.5))}
-			cost := vg.Length(side.strength*math.Abs(eighths)) + vg.Length(40*ring) + 10*length(centre.Sub(wanted))
-			for i := 0; i < len(taken) && cost < least; i++ {
-				cost += taken[i].weight * overlap(box, taken[i].Rectangle)
+			push := way.Scale(1 / max(way.X, -way.X, way.Y, -way.Y))
+			wanted := at.Add(way.Scale(p.gap + 9*vg.Length(ring))).Add(vg.Point{X: push.X * half.X, Y: push.Y * half.Y})
+			centre := nearest(centres, wanted)
+			box := vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
+			cost := vg.Length(side.strength*math.Abs(eighths)) + vg.Length(40*ring) + 3*length(centre.Sub(wanted))
+			if cost < least {
+				cost += p.clash(box, at)
 			}
 			if cost < least {
-				best, distant, least = box, ring > 0, cost
+				best, least = box, cost
 			}
 		}
 	}
-	return best, distant
+	p.taken = append(p.taken, obstacle{best, 10})
+	return best
 }
 
-func overlap(a, b vg.Rectangle) vg.Length {
-	return max(0, min(a.Max.X, b.Max.X)-max(a.Min.X, b.Min.X)) * max(0, min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y))
-}
-
-func length(v vg.Point) vg.Length { return vg.Length(math.Hypot(float64(v.X), float64(v.Y))) }
-
-func angle(v vg.Point) float64 { return math.Atan2(float64(v.Y), float64(v.X)) }
-
-func heading(angle float64) vg.Point {
-	sin, cos := math.Sincos(angle)
-	return vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}
+// clash is the cost of what a label's box covers, and of its lying so close to
+// another label's place that it would be taken for that one.
+func (p *placer) clash(box vg.Rectangle, own vg.Point) (cost vg.Length) {
+	for _, o := range p.taken {
+		cost += o.weight * overlap(box, o.Rectangle)
+	}
+	for _, anchor := range p.anchors {
+		if d := nearest(box, anchor).Sub(anchor); anchor != own && d.Dot(d) < (p.gap+5)*(p.gap+5) {
+			cost += 250
+		}
+	}
+	return cost
 }
 
 // drawArrow returns obstacles along the arrow.
@@ -152,5 +162,5 @@ func drawArrow(c draw.Canvas, tail, tip vg.Point) (taken []obstacle) {
 	for i := range samples {
 		taken = append(taken, obstacle{square(tip.Sub(shaft.Scale(vg.Length(i)/samples)), 2), 6})
 	}
-	return append(taken, obstacle{square(tip, 4), 6})
+	return taken
 }

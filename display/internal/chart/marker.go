@@ -73,11 +73,3 @@ func circle(centre vg.Point, radius vg.Length) (path vg.Path) {
 	path.Close()
 	return path
 }
-
-func corners(r vg.Rectangle) []vg.Point {
-	return []vg.Point{r.Min, {X: r.Max.X, Y: r.Min.Y}, r.Max, {X: r.Min.X, Y: r.Max.Y}}
-}
-
-func square(centre vg.Point, half vg.Length) vg.Rectangle {
-	return vg.Rectangle{Min: vg.Point{X: -half, Y: -half}, Max: vg.Point{X: half, Y: half}}.Add(centre)
-}

@@ -2,7 +2,7 @@
 // Each Go block runs as a cell, and one that an <img> follows supplies that file.
 package main
 
-//go:generate go run . ../../../docs/figures.md
+//go:generate go run . ../figures.md
 
 import (
 	"bytes"
