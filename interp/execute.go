@@ -27,6 +27,8 @@ type run struct {
 	tier tier
 	// magicEnd is the offset of the end of the latest magic line.
 	magicEnd int
+	// stopwatch is set under %timeit.
+	stopwatch *stopwatch
 
 	checked *check.Cell
 	result  lang.Bundle
@@ -59,18 +61,26 @@ func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend
 
 func (r *run) warn(text string) { r.out.Write(lang.Stderr, []byte(text)) }
 
+// unlessInterrupted returns err, or the interrupt that will have caused it.
+func (r *run) unlessInterrupted(err *lang.Error) *lang.Error {
+	if r.ctx.Err() != nil {
+		return plainError(failureNames[rt.Interrupted], "the cell was interrupted")
+	}
+	return err
+}
+
 // code runs what is left of the cell as Go.
 func (r *run) code() (lang.Bundle, error) {
 	if strings.TrimSpace(r.cell.Code) == "" && len(r.cell.Parameters) == 0 {
 		return nil, nil
 	}
 	source := check.Source{Name: "In[" + strconv.Itoa(r.cell.Count) + "]", Text: r.cell.Code}
-	checked, err := r.scope.Check(check.Request{Source: source, Parameters: r.cell.Parameters})
+	checked, err := r.scope.Check(check.Request{Source: source, Parameters: r.cell.Parameters, Fetch: r.fetch, Timed: r.stopwatch != nil})
 	if err == nil {
 		err = r.program.Vet(checked)
 	}
 	if err != nil {
-		return nil, compileError(err)
+		return nil, r.unlessInterrupted(compileError(err))
 	}
 	r.checked, r.running = checked, r
 	unit := r.commit(checked)

@@ -95,6 +95,7 @@ func (s *Session) start() {
 		check.ShowFunc:       func(values ...any) { s.running.show(values) },
 		check.ShowResultFunc: func(values ...any) { s.running.showResult(values) },
 		check.DefinedFunc:    func(step int) { s.running.defined(step) },
+		check.BatchFunc:      func() int { return s.running.stopwatch.nextBatch() },
 		check.BrokenFunc:     func(message string) { s.machine.Fail(rt.Broken, message) },
 	})
 }
@@ -121,4 +122,7 @@ func (s *Session) Close() {
 }
 
 // Declares returns the top-level variables and constants that a cell declares.
-func Declares(code string) []string { return check.Declares(code) }
+func Declares(code string) []string {
+	goCode, _ := withoutCommands(check.NewScope(nil, nil, nil), code, -1)
+	return check.Declares(goCode)
+}

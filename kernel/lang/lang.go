@@ -83,7 +83,7 @@ type Completions struct {
 // Candidate is one completion.
 type Candidate struct {
 	Text      string
-	Kind      string // function, variable, field, type, constant, module, keyword or magic
+	Kind      string // function, variable, field, type, constant, module, keyword, magic or path
 	Signature string // its Go type
 }
 

@@ -34,6 +34,10 @@ type Request struct {
 	Source Source
 	// Parameters replaces the values of top-level variables and constants.
 	Parameters map[string]string
+	// Fetch, if set, is called with each import's path before the library is.
+	Fetch func(path string) error
+	// Timed repeats the statements for as long as BatchFunc says.
+	Timed bool
 }
 
 // plan is the work on one cell.
@@ -41,6 +45,7 @@ type plan struct {
 	*Scope
 	source  *Source
 	program bool
+	timed   bool
 
 	imports    map[string]*binding
 	decls      []*decl          // the cell's own, then the earlier ones that it affects
@@ -78,14 +83,14 @@ func (s *Scope) check(r Request, asFile bool) (cell *Cell, declarationsOnly bool
 	if err != nil {
 		return nil, false, err
 	}
-	if err := p.addImports(x.imports); err != nil {
+	if err := p.addImports(x.imports, r.Fetch); err != nil {
 		return nil, false, err
 	}
 	p.program = x.declaresMain() && x.asProgram()
 	if asFile {
 		x.asProgram()
 	}
-	p.statements = x.statements
+	p.statements, p.timed = x.statements, r.Timed
 	declarationsOnly = len(x.statements) > 0 && !slices.ContainsFunc(x.statements, func(stmt ast.Stmt) bool {
 		_, isDecl := stmt.(*ast.DeclStmt)
 		return !isDecl
@@ -133,7 +138,12 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	if err := p.setParameters(parameters, first); err != nil {
 		return nil, err
 	}
-	body := p.hoistVariables(first, cell)
+	var body []ast.Stmt
+	if p.timed {
+		body = p.repeated(first)
+	} else {
+		body = p.hoistVariables(first, cell)
+	}
 	if p.program {
 		body = []ast.Stmt{callStmt("main")}
 	}
@@ -262,10 +272,16 @@ func (s *Scope) alias(imported *types.PkgName) string {
 }
 
 // addImports resolves the cell's imports.
-func (p *plan) addImports(specs []*ast.ImportSpec) error {
+func (p *plan) addImports(specs []*ast.ImportSpec, fetch func(path string) error) error {
 	var problems Error
 	for _, spec := range specs {
 		path, _ := strconv.Unquote(spec.Path.Value)
+		if fetch != nil {
+			if err := fetch(path); err != nil {
+				problems = append(problems, p.Refuse(spec.Path.Pos(), err.Error())...)
+				continue
+			}
+		}
 		pkg, err := p.library.Import(path)
 		switch {
 		case err != nil:

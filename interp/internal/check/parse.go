@@ -65,7 +65,8 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 		}
 		file, err := parser.ParseFile(s.fset, src.Name, prefix+string(part)+suffix, parser.SkipObjectResolution)
 		if list := (scanner.ErrorList)(nil); errors.As(err, &list) {
-			problems = append(problems, Problem{src.place(list[0].Pos.Offset - len(prefix)), syntaxMessage(list[0].Msg)})
+			place := src.place(list[0].Pos.Offset - len(prefix))
+			problems = append(problems, Problem{place, syntaxMessage(list[0].Msg, place.Text)})
 			continue
 		}
 		files[kind] = file
@@ -86,7 +87,10 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 	return x, nil
 }
 
-func syntaxMessage(message string) string {
+func syntaxMessage(message, line string) string {
+	if strings.IndexAny(strings.TrimSpace(line), "%!?") == 0 {
+		message += "; a command such as %time or !ls must stand above the cell's code"
+	}
 	if strings.Contains(message, "character U+FF") || strings.Contains(message, "character U+30") {
 		message += "; Go needs the half-width (English) form of this character"
 	}

@@ -21,6 +21,8 @@ const (
 	DefinedFunc = "·defined"
 	// BrokenFunc fails the cell with a message.
 	BrokenFunc = "·broken"
+	// BatchFunc returns how many more times a timed cell is to run.
+	BatchFunc = "·batch"
 	// MainFunc holds the statements.
 	MainFunc = "·main"
 )
@@ -35,6 +37,8 @@ var Hooks = func() *types.Package {
 		params := types.NewTuple(types.NewParam(token.NoPos, pkg, "", param))
 		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, name, types.NewSignatureType(nil, nil, nil, params, nil, param == values)))
 	}
+	count := types.NewTuple(types.NewParam(token.NoPos, pkg, "", types.Typ[types.Int]))
+	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, BatchFunc, types.NewSignatureType(nil, nil, nil, nil, count, false)))
 	pkg.MarkComplete()
 	return pkg
 }()

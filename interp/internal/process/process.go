@@ -1,4 +1,5 @@
-// Package process starts child processes that an interrupt can end entirely.
+// Package process starts child processes that an interrupt can end entirely, and
+// measures this one.
 package process
 
 import (
