@@ -103,6 +103,10 @@ func (p *plan) declare(decls []ast.Decl) {
 			for _, spec := range node.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
+					if name, ok := spec.Type.(*ast.Ident); ok {
+						// go/types expects a bare name here to be declared in the same package.
+						spec.Type = &ast.ParenExpr{Lparen: name.Pos(), X: name, Rparen: name.End() - 1}
+					}
 					one := &ast.GenDecl{TokPos: spec.Pos(), Tok: token.TYPE, Specs: []ast.Spec{spec}}
 					p.decls = append(p.decls, newDecl(spec.Name, one, p.source))
 				case *ast.ValueSpec:

@@ -27,6 +27,9 @@ type builder struct {
 	values  map[ssa.Value]expr
 	waiting []ssa.Value
 	pos     token.Pos // of the instruction being lowered
+	// statement holds the user's call that is being lowered, and is otherwise zero.
+	statement  span
+	statements map[token.Pos]span
 
 	results []expr
 	defers  expr
@@ -160,11 +163,11 @@ func (b *builder) functionValue(fn *ssa.Function) expr {
 }
 
 // settle evaluates the waiting values that must come before the next statement.
-func (b *builder) settle(must func(effects) bool) {
+func (b *builder) settle(must func(ssa.Value, effects) bool) {
 	waiting := b.waiting
 	b.waiting = nil
 	for _, v := range waiting {
-		if e := b.values[v]; must(e.effects) {
+		if e := b.values[v]; must(v, e.effects) {
 			b.values[v] = b.hold(e)
 		} else {
 			b.waiting = append(b.waiting, v)
@@ -172,7 +175,9 @@ func (b *builder) settle(must func(effects) bool) {
 	}
 }
 
-func (b *builder) settleForEffect() { b.settle(func(e effects) bool { return !e.timeless() }) }
+func (b *builder) settleForEffect() {
+	b.settle(func(v ssa.Value, e effects) bool { return !e.timeless() && !b.followsCall(v) })
+}
 
 // add appends a statement that evaluates some expressions.
 func (b *builder) add(s form.Stmt, e effects) {
@@ -194,7 +199,7 @@ func (b *builder) emit(format string, operands ...expr) {
 func (b *builder) compute(place, value expr) {
 	value = b.view(value, place.typ)
 	if len(value.faults) > 0 {
-		b.settle(func(e effects) bool { return len(e.faults) > 0 })
+		b.settle(func(v ssa.Value, e effects) bool { return len(e.faults) > 0 && !b.followsCall(v) })
 	}
 	b.add(form.Stmt{Text: place.text + " = " + value.text}, combine(value, place))
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
 	"unsafe"
@@ -69,7 +70,11 @@ func (b *builder) size(name string, v ssa.Value) expr {
 		b.simple(b.use(v))
 		return b.integer(int(arrayOf(v).Len()))
 	}
-	return derive(intType, primary, name+"(%v)", bare(b.unconstant(b.use(v))))
+	e := derive(intType, primary, name+"(%v)", bare(b.unconstant(b.use(v))))
+	if e.reads {
+		e.loads = append(e.loads, token.NoPos) // the compiler keeps it in order, like a call
+	}
+	return e
 }
 
 func (b *builder) copyTo(dst, src ssa.Value) expr {

@@ -14,6 +14,8 @@ import (
 )
 
 func (b *builder) callValue(v *ssa.Call) expr {
+	b.statement = b.statements[v.Pos()]
+	defer func() { b.statement = span{} }()
 	results := b.call(&v.Call)
 	if b.cell != nil && b.cell.MustSucceed[v.Pos()] {
 		err := results[len(results)-1]

@@ -1,35 +1,29 @@
 package lower
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
-// beginDefers gives a function its stack of deferred calls, if it or the body of
-// one of its range-over-func loops defers any.
+// beginDefers gives a function its stack of deferred calls, if it needs one.
 func (b *builder) beginDefers(fn *ssa.Function) {
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			d, isDefer := instr.(*ssa.Defer)
-			call, isCall := instr.(*ssa.Call)
-			if isDefer && d.DeferStack == nil || isCall && isBuiltin(&call.Call, "ssa:deferstack") && isSharedWithDefer(fn) {
-				b.defers = b.runtime("NewDefers", rt.NewDefers)[0]
-				b.out.Defers = &form.Defers{Stack: b.afterPanic(b.defers)}
-				return
-			}
-		}
+	if fn.Recover != nil {
+		b.defers = b.runtime("NewDefers", rt.NewDefers)[0]
+		b.out.Defers = &form.Defers{Stack: b.afterPanic(b.defers)}
 	}
 }
 
-func isSharedWithDefer(fn *ssa.Function) bool {
-	for _, inner := range fn.AnonFuncs {
-		if inner.Synthetic != "" && (inner.Recover != nil || isSharedWithDefer(inner)) {
-			return true
+// endDefers says where the results are when a deferred call recovers.
+func (b *builder) endDefers(fn *ssa.Function) {
+	if fn.Recover != nil {
+		for _, place := range b.resultPlaces(fn) {
+			b.out.Defers.Results = append(b.out.Defers.Results, b.afterPanic(place))
 		}
 	}
-	return fn.Recover != nil
 }
 
 func (b *builder) afterPanic(e expr) form.Operand {
@@ -37,28 +31,12 @@ func (b *builder) afterPanic(e expr) form.Operand {
 	return form.Operand{Text: e.text, Peek: e.peek}
 }
 
-// endDefers says where the results are when a deferred call recovers.
-func (b *builder) endDefers(fn *ssa.Function) {
-	if b.out.Defers == nil {
-		return
+// resultPlaces returns the variables through which deferred calls can change the results.
+func (b *builder) resultPlaces(fn *ssa.Function) (places []expr) {
+	for _, result := range fn.Recover.Instrs[len(fn.Recover.Instrs)-1].(*ssa.Return).Results {
+		places = append(places, b.place(result.(*ssa.UnOp).X))
 	}
-	var exit *ssa.Return
-	for _, block := range fn.Blocks {
-		if r, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return); ok && (exit == nil || block == fn.Recover) {
-			exit = r
-		}
-	}
-	for i, result := range b.results {
-		value := b.zero(result.typ)
-		if exit != nil {
-			if load, ok := exit.Results[i].(*ssa.UnOp); ok {
-				if variable, ok := load.X.(*ssa.Alloc); ok {
-					value = b.place(variable)
-				}
-			}
-		}
-		b.out.Defers.Results = append(b.out.Defers.Results, b.afterPanic(value))
-	}
+	return places
 }
 
 func (b *builder) deferCall(d *ssa.Defer) {
@@ -72,5 +50,19 @@ func (b *builder) deferCall(d *ssa.Defer) {
 func (b *builder) runDefers() {
 	if b.out.Defers != nil {
 		b.runtime("Defers.Run", (*rt.Defers).Run, b.defers)
+	}
+}
+
+// runRangeDefers precedes a return. go/ssa drops the running of deferred calls
+// from a function that defers only in the body of a range over a function.
+func (b *builder) runRangeDefers(fn *ssa.Function) {
+	defersItself := func(block *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool { _, ok := instr.(*ssa.Defer); return ok })
+	}
+	if fn.Recover != nil && !slices.ContainsFunc(fn.Blocks, defersItself) {
+		b.runDefers()
+		for i, place := range b.resultPlaces(fn) {
+			b.compute(b.results[i], place)
+		}
 	}
 }

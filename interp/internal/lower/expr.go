@@ -44,8 +44,9 @@ const (
 
 // effects is what ties an expression to its place in the order of evaluation.
 type effects struct {
-	vars   []int // that it reads
-	reads  bool  // memory, which a store or a call can change
+	vars   []int       // that it reads
+	reads  bool        // memory, which a store or a call can change
+	loads  []token.Pos // where the user's code reads memory
 	faults []token.Pos
 	bounds []func(form.Frame)
 	size   int // operations
@@ -56,6 +57,7 @@ func combine(operands ...expr) effects {
 	for _, o := range operands {
 		e.vars = append(e.vars, o.vars...)
 		e.reads = e.reads || o.reads
+		e.loads = append(e.loads, o.loads...)
 		e.faults = append(e.faults, o.faults...)
 		e.bounds = append(e.bounds, o.bounds...)
 		e.size += o.size

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ func (p *Program) function(fn *ssa.Function) *form.Func {
 			b.values[phi] = b.newVar(b.typeOf(phi))
 		}
 	}
-	b.pos = fn.Pos()
+	b.pos, b.statements = fn.Pos(), statementsOfCalls(fn)
 	if fn.Name() == check.MainFunc {
 		b.cacheVariables(fn, len(loopHeads) > 0)
 	}
@@ -49,7 +50,7 @@ func (p *Program) function(fn *ssa.Function) *form.Func {
 		labels[len(b.out.Body)] = block
 		b.add(form.Stmt{Op: form.Label, Text: label(block)}, effects{})
 		if loopHeads[block] {
-			b.add(form.Stmt{Op: form.LoopHead}, effects{faults: []token.Pos{b.firstPos(block)}})
+			b.add(form.Stmt{Op: form.LoopHead}, effects{faults: []token.Pos{firstPos(block)}})
 		}
 		b.block(block, slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*ssa.BasicBlock{nil})[0])
 	}
@@ -121,18 +122,18 @@ func phis(block *ssa.BasicBlock) (list []*ssa.Phi) {
 	return list
 }
 
-func (b *builder) firstPos(block *ssa.BasicBlock) token.Pos {
+func firstPos(block *ssa.BasicBlock) token.Pos {
 	for _, instr := range block.Instrs[len(phis(block)):] {
 		if instr.Pos().IsValid() {
 			return instr.Pos()
 		}
 	}
-	return b.pos
+	return token.NoPos
 }
 
 // block lowers a basic block. next is the one that follows it in the text, or nil.
 func (b *builder) block(block, next *ssa.BasicBlock) {
-	b.pos = b.firstPos(block)
+	b.pos = cmp.Or(firstPos(block), b.pos)
 	for _, instr := range block.Instrs[len(phis(block)):] {
 		if instr.Pos().IsValid() {
 			b.pos = instr.Pos()
@@ -146,6 +147,7 @@ func (b *builder) block(block, next *ssa.BasicBlock) {
 			for i, v := range instr.Results {
 				b.compute(b.results[i], b.use(v))
 			}
+			b.runRangeDefers(block.Parent())
 			b.emit("return")
 		default:
 			b.instruction(instr)

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -41,7 +42,9 @@ func (b *builder) value(v ssa.Value) expr {
 	case *ssa.UnOp:
 		switch v.Op {
 		case token.MUL:
-			return b.loadThrough(v.X)
+			e := b.loadThrough(v.X)
+			e.loads = append(slices.Clip(e.loads), v.Pos())
+			return e
 		case token.ARROW:
 			return b.receive(v)
 		}

@@ -100,7 +100,7 @@ func (p *Program) end() *Unit {
 func (p *Program) Lower(cell *check.Cell) *Unit {
 	p.begin(cell)
 	pkg := p.build(cell)
-	if p.types.Update(cell.Types) && !p.machine.Threaded {
+	if p.types.Update(cell.Types) && p.machine.Quiet() {
 		p.types.Migrate(p.variables())
 	}
 	p.clear(cell.Cleared)
@@ -152,6 +152,7 @@ func (p *Program) build(cell *check.Cell) *ssa.Package {
 		p.generic = append(p.generic, cell)
 	}
 	p.useTwins(cell.Info)
+	countArrayRanges(cell.File, cell.Info)
 	pkg := p.create(cell.Package, []*ast.File{cell.File}, cell.Info)
 	pkg.Build()
 	return pkg

@@ -21,6 +21,7 @@ var refused = map[string]string{
 	"runtime.Caller": seesInterpreter, "runtime.Callers": seesInterpreter, "runtime.FuncForPC": seesInterpreter,
 	"runtime.Stack": seesInterpreter, "runtime/debug.Stack": seesInterpreter, "runtime/debug.PrintStack": seesInterpreter,
 	"runtime.SetFinalizer": seesCollector, "runtime.AddCleanup": seesCollector,
+	"testing.Main":              "it would end the kernel",
 	"runtime.Breakpoint":        "it would end the kernel",
 	"runtime/debug.SetMaxStack": "the kernel needs the limit to survive endless recursion",
 }
