@@ -10,6 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/affinity"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // smooth turns the columns of y into the leading eigenvectors, after the trivial
@@ -66,6 +67,9 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 			return err
 		}
 		products += degree
+		if err := progress.Report(ctx, "spectral start", min(products, mostProducts), mostProducts); err != nil {
+			return err
+		}
 	}
 }
 

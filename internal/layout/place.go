@@ -6,6 +6,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/affinity"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // startAmong starts each new point near the neighbour that has most of the
@@ -47,7 +48,10 @@ func PlaceStudent(ctx context.Context, p *affinity.Graph, fixed linalg.Dense) (l
 	if err != nil {
 		return y, err
 	}
-	return y, parallel.For(ctx, y.Rows, 8, func(lo, hi int) {
+	return y, parallel.ForWorker(ctx, y.Rows, 8, func(worker, lo, hi int) {
+		if worker == 0 { // the caller's goroutine
+			_ = progress.Report(ctx, "layout", hi, y.Rows) // the loop returns the same error
+		}
 		var c crowd
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
 			crowdAround(&c, y.Row(i))

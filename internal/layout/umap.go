@@ -119,7 +119,6 @@ func (w *swarm) run(ctx context.Context, rounds int) (linalg.Dense, error) {
 // round has every point make one visit.
 func (w *swarm) round(ctx context.Context, rate float32) error {
 	w.pull.rate, w.push.rate = rate, rate
-	// A neighbour's visit pulls both ends of its edge, so a fitted point gets two pulls.
 	stops, err := w.tours.next(ctx, w.random)
 	if err != nil {
 		return err
@@ -160,6 +159,7 @@ func (w *swarm) visit(lo, hi int, stops [2][]int32, others linalg.Matrix[float32
 		}
 		return
 	}
+	// A visit pulls both ends of its edge, so a point gets two pulls for each.
 	for _, neighbors := range stops {
 		gather(others, w.own, neighbors[lo:hi])
 		apply(&w.pull, others.Data, blockSize)

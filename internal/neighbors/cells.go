@@ -130,8 +130,9 @@ func (c *cells) probesFor(t truth) (probes int) {
 
 // probe answers each query from the rows of its nearest cells.
 func (c *cells) probe(ctx context.Context, probes int) error {
-	// A large batch fills tiles with the queries that share a cell.
-	batch := min(8192, parallel.Blocks(len(c.queries), 4*parallel.Workers()))
+	// A large batch fills tiles with the queries that share a cell, but
+	// each holds a sieve.
+	batch := min(8192, max(tileRows, 1<<20/c.k), parallel.Blocks(len(c.queries), 4*parallel.Workers()))
 	return eachBlock(ctx, len(c.queries), batch, func(lo, hi int) error {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
@@ -154,7 +155,7 @@ func (c *cells) probe(ctx context.Context, probes int) error {
 				return err
 			}
 		}
-		return c.finish(sieves)
+		return c.finish(ctx, sieves)
 	})
 }
 

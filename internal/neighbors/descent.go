@@ -15,7 +15,7 @@ import (
 func (s *sketchedSearch) descend(ctx context.Context, order []int32, t truth) (good bool, err error) {
 	var earlier []int32
 	for recall := t.recall(s.lists); recall < wantedRecall; {
-		links := s.link(earlier)
+		links := s.link(ctx, earlier)
 		earlier = append(earlier[:0], s.lists.Index...)
 		if err := s.join(ctx, order, links); err != nil {
 			return false, err
@@ -38,14 +38,15 @@ func (l link) fresh() bool { return l&1 == 1 }
 
 // link returns each row's nearest neighbours and some of the rows that list it.
 // earlier holds the indices of the round before, if there was one.
-func (s *sketchedSearch) link(earlier []int32) [][]link {
+func (s *sketchedSearch) link(ctx context.Context, earlier []int32) [][]link {
 	fan := min(s.k, 24)
 	room := 3 * fan
 	links, space := make([][]link, s.ref.n), make([]link, s.ref.n*room)
 	for i := range links {
 		links[i] = space[i*room : i*room+fan : (i+1)*room]
 	}
-	for rank := range fan { // nearest first, so that a full row drops the far ones
+	// Nearest first, so that a full row drops the far ones.
+	for rank := 0; rank < fan && ctx.Err() == nil; rank++ {
 		for i := range links {
 			j, fresh := s.lists.Index[i*s.k+rank], link(1)
 			if earlier != nil && slices.Contains(earlier[i*s.k:][:fan], j) {

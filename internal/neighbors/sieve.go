@@ -1,6 +1,7 @@
 package neighbors
 
 import (
+	"context"
 	"math"
 
 	"github.com/eigenbook/eigenbook/internal/ranking"
@@ -85,9 +86,12 @@ func (s *sketchedSearch) measure(v *sieve) {
 }
 
 // finish stores the sieves' answers.
-func (s *sketchedSearch) finish(sieves []sieve) error {
+func (s *sketchedSearch) finish(ctx context.Context, sieves []sieve) error {
 	space := make([]match, 0, s.k)
 	for i := range sieves {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		v := &sieves[i]
 		if v.best.matches == nil {
 			v.best.matches = space

@@ -41,7 +41,7 @@ func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) erro
 		if err := s.compare(ctx, w, group, refs); err != nil {
 			return err
 		}
-		return s.finish(sieves)
+		return s.finish(ctx, sieves)
 	})
 }
 
@@ -116,7 +116,7 @@ func (s *sketchedSearch) sweepHalf(ctx context.Context) error {
 		return err
 	}
 	return parallel.For(ctx, n, 64, func(lo, hi int) {
-		_ = s.finish(sieves[lo:hi]) // only a search by radius can fail
+		_ = s.finish(ctx, sieves[lo:hi]) // with k fixed it fails only with ctx, which For reports
 	})
 }
 

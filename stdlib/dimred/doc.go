@@ -13,7 +13,8 @@
 //   - The sign of an axis is arbitrary, so one rule fixes it: its entry of
 //     greatest magnitude is positive, the first such entry if there is a tie. The
 //     rule applies to the weights of the variables in a linear method, and
-//     otherwise to the columns of the embedding.
+//     otherwise to the columns of the embedding. SNE, t-SNE and UMAP apply it to
+//     their start, so that the steps shown to a callback lead to the result.
 //   - The same input and seed give the same bits for any number of threads.
 //   - Bad input, such as NaN, gives an error that names the cause. Messages count
 //     rows and columns from 0, as At does.

@@ -43,7 +43,10 @@ func newSchedule(steps int, callback func(int, *mat.Dense), every int) (layout.S
 // findGraph returns each row's nearest rows, for a layout on k axes.
 func findGraph(ctx context.Context, in input, count, k int, metric Metric, seed int) (*neighbors.Lists, error) {
 	const bytesPerEdge, bytesPerCoordinate = 44, 64
-	bytes := float64(in.Rows) * (bytesPerEdge*float64(count) + bytesPerCoordinate*float64(k) + 16*float64(in.Cols))
+	bytes := float64(in.Rows) * (bytesPerEdge*float64(count) + bytesPerCoordinate*float64(k) + 8*float64(in.Cols))
+	if metric != Precomputed {
+		bytes += 8 * float64(in.Rows) * float64(in.Cols) // the copy kept for Transform
+	}
 	if err := memory.Check(bytes, fmt.Sprintf("laying out %d rows with %d neighbours each", in.Rows, count)); err != nil {
 		return nil, fmt.Errorf("%w; use fewer rows or a smaller neighbourhood", err)
 	}

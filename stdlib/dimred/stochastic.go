@@ -97,5 +97,6 @@ func (o *TSNEOptions) start(ctx context.Context, in input, k int) (y linalg.Dens
 	}
 	// In a tiny layout every point can still pass every other.
 	layout.Jitter(y, 1e-4, uint64(o.Seed))
+	fixSigns(y)
 	return y, nil
 }
