@@ -13,7 +13,7 @@ import (
 // the distances that it returns are exact. Small inputs get the exact answer.
 //
 // It groups the rows into cells, and compares each query with the rows of its
-// nearest cells. Where that would take many cells, it takes few and improves the
+// nearest cells. Where that would take many cells, it takes fewer and improves the
 // lists by NN-descent. The exact neighbours of a sample of queries measure the
 // recall throughout, and the search goes on until that reaches wantedRecall.
 func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metric, seed uint64) (*Lists, error) {
@@ -30,16 +30,22 @@ func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metri
 	if err != nil {
 		return nil, err
 	}
-	if err := sketched.approximate(ctx, rand.New(rand.NewPCG(seed, 0))); err != nil {
+	const descentCost = 32_000 // of its two rounds or so, in rows probed
+	if err := sketched.approximate(ctx, rand.New(rand.NewPCG(seed, 0)), descentCost); err != nil {
 		return nil, err
 	}
 	return s.result()
 }
 
-// wantedRecall leaves room for the sample's error above a true recall of 0.95.
-const wantedRecall = 0.975
+// Both leave room for the sample's error above a true recall of 0.95.
+const (
+	wantedRecall   = 0.975
+	adequateRecall = 0.965 // not worth starting again for
+)
 
-func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand) error {
+// approximate turns to NN-descent if probing would compare each query with more
+// than descentCost rows.
+func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand, descentCost int) error {
 	cells, err := s.newCells(ctx, random)
 	if err != nil {
 		return err
@@ -49,11 +55,9 @@ func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand) err
 		return err
 	}
 	probes := cells.probesFor(truth)
-	// NN-descent needs lists long enough to lead somewhere, and costs about as
-	// much as probing this many rows.
-	const shortestList, descentCost = 10, 16000
+	const shortestList = 10 // NN-descent needs lists long enough to lead somewhere
 	if s.self && s.k >= shortestList && probes*s.ref.n/cells.count() > descentCost {
-		if err := cells.probe(ctx, max(2, probes/8)); err != nil {
+		if err := cells.probe(ctx, max(2, probes/3)); err != nil {
 			return err
 		}
 		if good, err := s.descend(ctx, cells.queries, truth); good || err != nil {

@@ -41,11 +41,13 @@ func TestApproximateRecall(t *testing.T) {
 	} {
 		for metric, query := range map[Metric]*mat.Dense{Euclidean: nil, Manhattan: nil, Cosine: sheet(500, 4, 2)} {
 			s, all := prepare(t, ref, query, metric)
-			if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1))); err != nil {
-				t.Fatal(err)
-			}
-			if recall := all.recall(s.lists); recall < 0.95 {
-				t.Errorf("%s, metric %d: the recall is %.3f", name, metric, recall)
+			for _, descentCost := range []int{math.MaxInt, 0} {
+				if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), descentCost); err != nil {
+					t.Fatal(err)
+				}
+				if recall := all.recall(s.lists); recall < 0.95 {
+					t.Errorf("%s, metric %d, descent at %d: the recall is %.3f", name, metric, descentCost, recall)
+				}
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // descend improves the lists by NN-descent (Dong, Charikar and Li, 2011): a
 // neighbour's neighbour is likely to be a neighbour. It reports whether the
-// wanted recall was reached before progress stalled.
+// recall was good enough by the time that progress stalled.
 //
 // Each row reads the last round's links and writes only its own list, so the
 // result does not depend on the threads.
@@ -23,7 +23,7 @@ func (s *sketchedSearch) descend(ctx context.Context, order []int32, t truth) (g
 		before := recall
 		// Gains shrink from round to round, so a small one will never get there.
 		if recall = t.recall(s.lists); recall-before < (wantedRecall-recall)/2 {
-			return false, nil
+			return recall >= adequateRecall, nil
 		}
 	}
 	return true, nil
