@@ -4,39 +4,12 @@ import (
 	"strings"
 
 	"github.com/eigenbook/eigenbook/interp/internal/assist"
-	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
 func (s *Session) assistant() *assist.Assistant {
 	return &assist.Assistant{Scope: s.scope, Library: s.library}
 }
-
-// withoutCommands blanks a cell's commands, but not the Go within them. It also
-// returns the command whose own words hold the cursor, if there is one.
-func withoutCommands(scope *check.Scope, code string, cursor int) (goCode string, atCursor *commandLine) {
-	for range mostCommands {
-		line, ok := firstCommand(scope, code)
-		if !ok {
-			break
-		}
-		end := line.end
-		onLine := line.start <= cursor && !strings.Contains(code[line.start:cursor], "\n")
-		c, _ := findCommand(line.name)
-		if c.argument == codeArgument || onLine && code[line.start] == '?' {
-			end = line.start + strings.LastIndex(code[line.start:line.end], line.argument)
-			onLine = onLine && cursor <= end && line.name != "?" && (cursor < end || line.argument == "")
-		}
-		if onLine {
-			atCursor = &line
-		}
-		code = blank(code, line.start, end)
-	}
-	return code, atCursor
-}
-
-// mostCommands bounds the work on a pasted text whose every line looks like one.
-const mostCommands = 100
 
 // survive keeps the kernel alive should go/types trip over half-typed code.
 func survive() { _ = recover() }

@@ -11,16 +11,18 @@ func TestEditorHelpAroundCommands(t *testing.T) {
 	n := open(t)
 	n.run("samples := mat.NewDense(1, 1, nil)")
 	for code, want := range map[string]string{
-		"/* 主成分 😀 */ dimred.PCAR":   "/* 主成分 😀 */ dimred.PCAResult",
-		"%wh":                       "%who",
-		"%%timei":                   "%%timeit",
-		"%time samp":                "%time samples",
-		"%time %timeit samp":        "%time %timeit samples",
-		"!ls '\n%time\nsamples.Tra": "!ls '\n%time\nsamples.Trace",
-		"?samp":                     "?samples",
-		"?mat.NewDe":                "?mat.NewDense",
-		"!cat editor_t":             "!cat editor_test.go",
-		"x := 7 %samp":              "x := 7 %samples",
+		"/* 主成分 😀 */ dimred.PCAR":    "/* 主成分 😀 */ dimred.PCAResult",
+		"x := samples\n!ls '\nx.Tra": "x := samples\n!ls '\nx.Trace",
+		"x := 1\n%wh":                "x := 1\n%who",
+		"%wh":                        "%who",
+		"%%timei":                    "%%timeit",
+		"%time samp":                 "%time samples",
+		"%time %timeit samp":         "%time %timeit samples",
+		"!ls '\n%time\nsamples.Tra":  "!ls '\n%time\nsamples.Trace",
+		"?samp":                      "?samples",
+		"?mat.NewDe":                 "?mat.NewDense",
+		"!cat editor_t":              "!cat editor_test.go",
+		"x := 7 %samp":               "x := 7 %samples",
 	} {
 		found := n.Complete(code, len(code))
 		if len(found.Candidates) == 0 || code[:found.Start]+found.Candidates[0].Text+code[found.End:] != want {
@@ -61,4 +63,17 @@ func TestEditorHelpRunsNothing(t *testing.T) {
 	if n.run("calls") != "0" || n.try("fresh").err == nil {
 		t.Error("the session changed")
 	}
+}
+
+func FuzzCommands(f *testing.F) {
+	n := open(f)
+	for _, code := range []string{"%time x := 1\n!ls\n?x", "a?\n%%timeit\n!x.y", "\ufeff%who\r\n"} {
+		f.Add(code, 3)
+	}
+	f.Fuzz(func(t *testing.T, code string, cursor int) {
+		goCode, _ := withoutCommands(n.scope, code, min(cursor, len(code)))
+		if len(goCode) != len(code) || strings.Count(goCode, "\n") != strings.Count(code, "\n") {
+			t.Errorf("%q became %q", code, goCode)
+		}
+	})
 }

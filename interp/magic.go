@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
-	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -55,50 +53,17 @@ func (c command) usage() string {
 	return c.name + c.argument
 }
 
-// commandLine is a command as it stands in a cell, without the space around it.
-type commandLine struct {
-	start, end     int
-	name, argument string
-}
-
-// firstCommand returns the cell's first line that is not blank or a comment, if it is a command.
-func firstCommand(scope *check.Scope, code string) (c commandLine, ok bool) {
-	offset := 0
-	for line := range strings.Lines(code) {
-		text := strings.TrimSpace(line)
-		if text == "" || strings.HasPrefix(text, "//") {
-			offset += len(line)
-			continue
-		}
-		c.start = offset + strings.Index(line, text)
-		c.end = c.start + len(text)
-		switch word := strings.Fields(text)[0]; {
-		case text[0] == '%':
-			// Python's habit is %%time for a whole cell.
-			c.name, c.argument = "%"+strings.TrimLeft(word, "%"), text[len(word):]
-		case text[0] == '!' && !isNegation(scope, text):
-			c.name, c.argument = "!", text[1:]
-		case text[0] == '?' || word == text && strings.HasSuffix(text, "?") && !strings.ContainsAny(text, "\"`/"):
-			c.name, c.argument = "?", strings.Trim(text, "?")
-		default:
-			return c, false
-		}
-		c.argument = strings.TrimLeftFunc(c.argument, unicode.IsSpace)
-		return c, true
-	}
-	return c, false
-}
-
-// blank replaces code[start:end] by spaces, so that the rest keeps its lines and columns.
-func blank(code string, start, end int) string {
-	return code[:start] + strings.Repeat(" ", end-start) + code[end:]
-}
-
-// magicsThenCode carries out the commands at the top of the cell, and then its code.
+// magicsThenCode runs what is left of the cell: its commands, and the code around them.
 func (r *run) magicsThenCode() (lang.Bundle, error) {
-	line, ok := firstCommand(r.scope, r.cell.Code)
+	line, ok := nextCommand(r.scope, r.cell.Code)
 	if !ok {
 		return r.code()
+	}
+	if line.afterCode && r.stopwatch != nil {
+		return nil, usageError("%timeit cannot repeat " + line.name + "; put it in another cell")
+	}
+	if line.afterCode {
+		return r.inTwo(line.start, r.code)
 	}
 	c, ok := findCommand(line.name)
 	if !ok {
@@ -120,6 +85,34 @@ func usageError(message string) *lang.Error { return plainError("UsageError", me
 // keep puts a magic's argument back in the cell, as code, in the columns that it had.
 func (r *run) keep(argument string) {
 	r.cell.Code = r.cell.Code[:r.magicEnd-len(argument)] + argument + r.cell.Code[r.magicEnd:]
+}
+
+// inTwo applies first to the cell's code up to an offset, and then runs the rest.
+func (r *run) inTwo(offset int, first func() (lang.Bundle, error)) (lang.Bundle, error) {
+	whole := r.cell
+	r.cell.Code = whole.Code[:offset]
+	r.cell.Parameters = declaredBy(r.cell.Code, whole.Parameters)
+	result, err := first()
+	if err != nil {
+		return nil, err
+	}
+	r.cell.Code, r.result = blank(whole.Code, 0, offset), nil
+	r.cell.Parameters = declaredBy(r.cell.Code, whole.Parameters)
+	return r.thenRest(result)
+}
+
+// declaredBy returns the parameters that belong to one piece of a cell.
+func declaredBy(code string, parameters map[string]string) map[string]string {
+	if len(parameters) == 0 {
+		return nil
+	}
+	own := map[string]string{}
+	for _, name := range Declares(code) {
+		if value, ok := parameters[name]; ok {
+			own[name] = value
+		}
+	}
+	return own
 }
 
 // thenRest runs the rest of the cell. A command's result is the cell's if there is none.
@@ -151,7 +144,7 @@ func (r *run) help(string) (lang.Bundle, error) {
 		fmt.Fprintf(columns, "  %s\t%s\n", c.usage(), c.help)
 	}
 	columns.Flush()
-	r.printf("A cell holds Go. These commands may stand on its first lines:\n\n%s\n%s\n", &list,
+	r.printf("A cell holds Go. These commands may stand on lines of their own:\n\n%s\n%s\n", &list,
 		"Tab completes a name, and Shift-Tab describes it.")
 	return r.magicsThenCode()
 }

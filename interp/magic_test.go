@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,6 +53,27 @@ func TestShellCommands(t *testing.T) {
 	}
 }
 
+func TestCommandsAmongCode(t *testing.T) {
+	needShell(t)
+	n := open(t)
+	for code, want := range map[string]string{
+		"import \"os\"\nos.WriteFile(\"f\", []byte(\"it's\"), 0o666)\n!cat f\n!echo \"'\"\nfmt.Print(1)\n!ls": "it's'\n1f\n",
+		"fresh := true\n!fresh":            "false",
+		"fresh2 := true &&\n!true\nfresh2": "false",
+		"rest := 7 %\n4\nrest":             "3",
+		"`a\n%who\n!ls`":                   "a\n%who\n!ls",
+		"/*\n!ls\n*/ 1":                    "1",
+	} {
+		if got := n.run(code); got != want {
+			t.Errorf("%q: got %q, want %q", code, got, want)
+		}
+	}
+	matches(t, n.try("x := 1\n!echo\n  y := x + z").traceback(), `:3:12: undefined: z`)
+	if got := Declares("%native\na := 1\n!echo '\n%time b := 2"); !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("Declares gave %v", got)
+	}
+}
+
 func TestInterruptEndsACommandsChildren(t *testing.T) {
 	needShell(t)
 	n := open(t)
@@ -63,6 +85,13 @@ func TestInterruptEndsACommandsChildren(t *testing.T) {
 	time.Sleep(time.Second)
 	if _, err := os.Stat("late"); err == nil {
 		t.Error("the command's child lived on")
+	}
+	for range 3 {
+		ctx, interrupt := context.WithCancel(t.Context())
+		n.execute(ctx, lang.Cell{Code: "!yes & yes"}, &outcome{wrote: interrupt})
+		if got := n.run("1"); got != "1" {
+			t.Fatalf("%d bytes leaked into the next cell", len(got))
+		}
 	}
 }
 
@@ -151,7 +180,8 @@ func TestMisusedCommands(t *testing.T) {
 		"%time":              "nothing to time",
 		"%timeit !echo":      "nothing to time",
 		"%require a.b/c":     "module@version",
-		"x := 1\n%time x":    "must stand above",
+		"%timeit\n1\n%who":   "cannot repeat %who",
+		"for {\n%time x\n}":  "outside any braces",
 	} {
 		matches(t, n.try(code).traceback(), want)
 	}

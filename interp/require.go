@@ -2,6 +2,7 @@ package interp
 
 import (
 	"strings"
+	"time"
 
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
@@ -23,4 +24,10 @@ func (r *run) require(argument string) (lang.Bundle, error) {
 }
 
 // fetch builds a package that the cell imports, unless the kernel has it.
-func (r *run) fetch(path string) error { return r.library.Fetch(r.ctx, path) }
+func (r *run) fetch(path string) error {
+	out := r.out
+	defer time.AfterFunc(time.Second, func() {
+		out.Display(plainText("Compiling "+path+". The first time is the slowest."), "")
+	}).Stop()
+	return r.library.Fetch(r.ctx, path)
+}

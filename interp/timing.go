@@ -15,7 +15,6 @@ import (
 // measured applies measure to the magic's own line if that is whole code, and
 // otherwise to the rest of the cell.
 func (r *run) measured(argument string, measure func() (lang.Bundle, error)) (lang.Bundle, error) {
-	rest := r.cell.Code
 	r.keep(argument)
 	if strings.TrimSpace(r.cell.Code) == "" {
 		return nil, usageError("there is nothing to time: put code after the command, or on the lines below")
@@ -23,25 +22,7 @@ func (r *run) measured(argument string, measure func() (lang.Bundle, error)) (la
 	if argument == "" || strings.HasPrefix(argument, "//") || r.IsComplete(argument).Status != lang.Complete {
 		return measure()
 	}
-	parameters := r.cell.Parameters
-	r.cell.Code, r.cell.Parameters = r.cell.Code[:r.magicEnd], declaredBy(argument, parameters)
-	result, err := measure()
-	if err != nil {
-		return nil, err
-	}
-	r.cell.Code, r.cell.Parameters, r.result = rest, declaredBy(rest, parameters), nil
-	return r.thenRest(result)
-}
-
-// declaredBy returns the parameters that belong to one piece of a cell.
-func declaredBy(code string, parameters map[string]string) map[string]string {
-	own := map[string]string{}
-	for _, name := range Declares(code) {
-		if value, ok := parameters[name]; ok {
-			own[name] = value
-		}
-	}
-	return own
+	return r.inTwo(r.magicEnd, measure)
 }
 
 func (r *run) timeOnce(argument string) (lang.Bundle, error) {

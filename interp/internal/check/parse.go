@@ -89,7 +89,7 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 
 func syntaxMessage(message, line string) string {
 	if strings.IndexAny(strings.TrimSpace(line), "%!?") == 0 {
-		message += "; a command such as %time or !ls must stand above the cell's code"
+		message += "; a command such as %time or !ls must begin a line, outside any braces"
 	}
 	if strings.Contains(message, "character U+FF") || strings.Contains(message, "character U+30") {
 		message += "; Go needs the half-width (English) form of this character"

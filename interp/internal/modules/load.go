@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/interp/internal/library/extract"
 	"github.com/eigenbook/eigenbook/interp/internal/library/symbol"
 	"github.com/eigenbook/eigenbook/interp/internal/toolchain"
@@ -77,9 +76,6 @@ func Internal(path string) bool {
 }
 
 func (w *Workspace) load(ctx context.Context, d *draft, path string, have func(string) bool) ([]*Package, error) {
-	stage := "importing " + path
-	progress.Report(ctx, stage, 0, 2)
-	defer progress.Report(ctx, stage, 2, 2)
 	all, err := d.list(ctx, path)
 	if err != nil {
 		return nil, err
@@ -87,7 +83,6 @@ func (w *Workspace) load(ctx context.Context, d *draft, path string, have func(s
 	if err := w.checkUnchanged(all); err != nil {
 		return nil, err
 	}
-	progress.Report(ctx, stage, 1, 2)
 
 	wanted, table, err := tableFor(all, have)
 	if err != nil {

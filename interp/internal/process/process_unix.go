@@ -6,7 +6,11 @@ import (
 	"context"
 	"os/exec"
 	"syscall"
+	"time"
 )
+
+// dyingTime bounds the wait for a killed group, whose orphans nobody may reap.
+const dyingTime = 300 * time.Millisecond
 
 // Shell returns a [Command] that runs a line in the system's shell.
 func Shell(ctx context.Context, line string) *exec.Cmd {
@@ -17,5 +21,13 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 // the terminal fails instead of stopping for ever.
 func killTogether(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.Cancel = func() error {
+		group := -cmd.Process.Pid
+		err := syscall.Kill(group, syscall.SIGKILL)
+		// A killed process may still finish a write, which must not come after the cell.
+		for deadline := time.Now().Add(dyingTime); syscall.Kill(group, 0) == nil && time.Now().Before(deadline); {
+			time.Sleep(time.Millisecond)
+		}
+		return err
+	}
 }
