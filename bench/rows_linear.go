@@ -40,7 +40,7 @@ const (
 
 // exactPCA is the quality of the scores of the Python expression data.
 func exactPCA(data string, k int) []measure {
-	return exact(importPCA, fmt.Sprintf("PCA(%d, svd_solver='full').fit_transform(%s)", k, data), 1e-6)
+	return exact(importPCA, fmt.Sprintf("PCA(%d, svd_solver='arpack').fit_transform(%s)", k, data), 1e-6)
 }
 
 func pcaRow(name string, data dataset, k int, target float64) row {

@@ -1,8 +1,11 @@
 package linalg
 
 import (
+	"math"
 	"sync"
 	"unsafe"
+
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 )
 
 // strips is an operand laid out for the kernels. Its lanes, which are the rows
@@ -71,21 +74,29 @@ func (s *slab[T]) prepareRows(a View[T]) strips[T] {
 	return strips[T]{data: m.Data, group: 1, groupStep: m.Stride, laneStep: m.Stride, depthStep: 1}
 }
 
-// nextStrip returns the arguments with which the given number of tiles on the
-// strip at row i fetch the next strip of a, if that is one run of memory.
-// The address is never read, so it may lie outside the matrix.
-func (s *slab[T]) nextStrip(i, tiles int) (ahead uintptr, step int) {
-	m := &s.a.stored
-	ahead = uintptr(unsafe.Pointer(&m.Data[0]))
-	if s.a.transposed || s.symmetric || m.Stride > m.Cols+m.Cols/4 {
-		return ahead, 0
+// prefetch makes the tiles of the given area of c fetch the memory of next
+// meanwhile, evenly. An empty next leaves the cache alone.
+func (s *slab[T]) prefetch(next View[T], area int) {
+	m, ahead := &next.stored, &s.space.ahead
+	if len(m.Data) == 0 {
+		*ahead = simd.Prefetch{At: uintptr(unsafe.Pointer(ahead)), RowEnd: math.MaxInt}
+		return
 	}
-	rowBytes := m.Stride * sizeOf[T]()
-	return ahead + uintptr((i+s.kernels.Rows)*rowBytes), ceilDiv(s.kernels.Rows*rowBytes, tiles*m.Cols)
+	rows, row, stride := m.Rows, m.Cols*sizeOf[T]()+cacheLine, m.Stride*sizeOf[T]()
+	if row >= stride { // it is all one run
+		rows, row = 1, rows*stride
+		stride = row
+	}
+	steps := max(area/(s.kernels.Rows*s.kernels.Panel()), 1) * s.depth()
+	first := uintptr(unsafe.Pointer(&m.Data[0]))
+	*ahead = simd.Prefetch{At: first, RowEnd: first + uintptr(row), Row: row, Stride: stride, Step: min(ceilDiv(rows*row, steps), s.kernels.Rows*8)}
 }
 
 // workspace is the scratch memory of one core.
-type workspace[T Float] struct{ a, b, tile []T }
+type workspace[T Float] struct {
+	a, b, tile []T
+	ahead      simd.Prefetch
+}
 
 // workspaces holds those of float32 and of float64.
 var workspaces [2]sync.Pool

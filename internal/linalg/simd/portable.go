@@ -15,7 +15,7 @@ func portable[T Float](lanes int) *Kernels[T] {
 
 // tileGo works in blocks of 2×4, whose sums fit in any processor's registers.
 func tileGo[T Float](rows, cols, panel int) Tile[T] {
-	return func(depth int, aFirst *T, aRow, aDepth int, bFirst, cFirst *T, cRow int, alpha, beta T, _ uintptr, _ int) {
+	return func(depth int, aFirst *T, aRow, aDepth int, bFirst, cFirst *T, cRow int, alpha, beta T, _ *Prefetch) {
 		a := unsafe.Slice(aFirst, (rows-1)*aRow+(depth-1)*aDepth+1)
 		b := unsafe.Slice(bFirst, (depth-1)*panel+cols)
 		c := unsafe.Slice(cFirst, (rows-1)*cRow+cols)

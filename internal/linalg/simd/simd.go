@@ -13,10 +13,16 @@ type Float interface{ float32 | float64 }
 // Tile sets a block of c, whose rows are cRow apart, to alpha·a·b + beta·c.
 // Element (i, p) of a lies at i*aRow + p*aDepth. The factor b is a panel:
 // depth rows, Kernels.Panel elements apart. With beta 0, c is not read.
-//
-// Each step of depth also asks the cache for the memory at ahead, and moves
-// that on by aheadStep bytes, so that the next operand arrives in time.
-type Tile[T Float] func(depth int, a *T, aRow, aDepth int, b, c *T, cRow int, alpha, beta T, ahead uintptr, aheadStep int)
+type Tile[T Float] func(depth int, a *T, aRow, aDepth int, b, c *T, cRow int, alpha, beta T, ahead *Prefetch)
+
+// Prefetch is a walk along the rows of some memory, which a Tile asks the cache
+// for as it computes, so that the next operand arrives in time. The addresses are
+// never read, so the walk may overshoot. All lengths are in bytes.
+type Prefetch struct {
+	At, RowEnd  uintptr
+	Step        int // for each step of a tile's depth
+	Row, Stride int
+}
 
 // Mover writes (src[i][j] - shift[j]) * scale[j] for a rows×cols block of src.
 // The rows of dst and src are dstRow and srcRow apart. No size may be 0.

@@ -2,26 +2,26 @@
 
 package simd
 
-func tileAVX512Double1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileAVX512Double2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileAVX512Double3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
+func tileAVX512Double1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileAVX512Double2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileAVX512Double3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
 
 var tilesAVX512Double = [3]Tile[float64]{tileAVX512Double1, tileAVX512Double2, tileAVX512Double3}
 
-func tileAVX512Single1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileAVX512Single2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileAVX512Single3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
+func tileAVX512Single1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileAVX512Single2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileAVX512Single3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
 
 var tilesAVX512Single = [3]Tile[float32]{tileAVX512Single1, tileAVX512Single2, tileAVX512Single3}
 
-func tileAVX2Double1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileAVX2Double2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileAVX2Double3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
+func tileAVX2Double1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileAVX2Double2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileAVX2Double3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
 
 var tilesAVX2Double = [3]Tile[float64]{tileAVX2Double1, tileAVX2Double2, tileAVX2Double3}
 
-func tileAVX2Single1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileAVX2Single2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileAVX2Single3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
+func tileAVX2Single1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileAVX2Single2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileAVX2Single3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
 
 var tilesAVX2Single = [3]Tile[float32]{tileAVX2Single1, tileAVX2Single2, tileAVX2Single3}

@@ -2,14 +2,14 @@
 
 package simd
 
-func tileNEONDouble1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileNEONDouble2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
-func tileNEONDouble3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead uintptr, aheadStep int)
+func tileNEONDouble1(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileNEONDouble2(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
+func tileNEONDouble3(depth int, a *float64, aRow, aDepth int, b, c *float64, cRow int, alpha, beta float64, ahead *Prefetch)
 
 var tilesNEONDouble = [3]Tile[float64]{tileNEONDouble1, tileNEONDouble2, tileNEONDouble3}
 
-func tileNEONSingle1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileNEONSingle2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
-func tileNEONSingle3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead uintptr, aheadStep int)
+func tileNEONSingle1(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileNEONSingle2(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
+func tileNEONSingle3(depth int, a *float32, aRow, aDepth int, b, c *float32, cRow int, alpha, beta float32, ahead *Prefetch)
 
 var tilesNEONSingle = [3]Tile[float32]{tileNEONSingle1, tileNEONSingle2, tileNEONSingle3}

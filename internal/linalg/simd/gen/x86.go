@@ -22,11 +22,11 @@ func (x x86) spare(j int) string  { return x.sum(x.rows, j) }
 //
 //	CX depth left    SI, R10 rows 0 and 4 of a    R8, R9 one and three rows of a
 //	DI b             R11 one step along a         DX, R13 c and one row of it
-//	BX ahead         R12 one step of ahead
+//	AX ahead         BX, R14, R12 its At, RowEnd and Step
 func (x x86) tile(out *listing, e element, width int) {
 	for _, load := range [][2]string{
 		{"depth", "CX"}, {"a", "SI"}, {"aRow", "R8"}, {"aDepth", "R11"}, {"b", "DI"},
-		{"c", "DX"}, {"cRow", "R13"}, {"ahead", "BX"}, {"aheadStep", "R12"},
+		{"c", "DX"}, {"cRow", "R13"},
 	} {
 		out.op("MOVQ %s, %s", e.argument(load[0]), load[1])
 	}
@@ -47,11 +47,19 @@ func (x x86) tile(out *listing, e element, width int) {
 		out.op("ADDQ R13, AX")
 	}
 
+	out.op("MOVQ %s, AX", e.argument("ahead"))
+	out.op("MOVQ Prefetch_At(AX), BX")
+	out.op("MOVQ Prefetch_RowEnd(AX), R14")
+	out.op("MOVQ Prefetch_Step(AX), R12")
+
 	out.op("SUBQ $%d, CX", x.unroll)
 	out.op("JLT rest")
 	out.op("PCALIGN $32")
 	out.label("turn")
 	x.steps(out, e, width, x.unroll)
+	out.op("CMPQ BX, R14")
+	out.op("JCC nextRow")
+	out.label("fetching")
 	out.op("SUBQ $%d, CX", x.unroll)
 	out.op("JGE turn")
 	out.label("rest")
@@ -62,7 +70,15 @@ func (x x86) tile(out *listing, e element, width int) {
 	out.op("DECQ CX")
 	out.op("JNZ step")
 	out.label("finish")
+	out.op("MOVQ BX, Prefetch_At(AX)")
+	out.op("MOVQ R14, Prefetch_RowEnd(AX)")
 	x.store(out, e, width)
+
+	out.label("nextRow")
+	out.op("ADDQ Prefetch_Stride(AX), R14")
+	out.op("MOVQ R14, BX")
+	out.op("SUBQ Prefetch_Row(AX), BX")
+	out.op("JMP fetching")
 }
 
 // steps adds n steps of depth to the sums.
