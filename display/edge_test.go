@@ -175,7 +175,11 @@ func TestNothingIsCutOff(t *testing.T) {
 	name := func() string {
 		return strings.Repeat([]string{"W", "方", "ab "}[random.IntN(3)], 1+random.IntN(1<<random.IntN(8)))
 	}
-	for trial := range 52 {
+	trials := 52
+	if testing.Short() {
+		trials = 13
+	}
+	for trial := range trials {
 		n, scale := 2+random.IntN(30), math.Pow10(random.IntN(17)-8)
 		X, names, classes := mat.NewDense(n, 3, nil), make([]string, n), make([]string, n)
 		for i := range n {

@@ -41,6 +41,13 @@ func render(t testing.TB, v any) lang.Bundle {
 
 func picture(t testing.TB, v any) *image.RGBA {
 	t.Helper()
+	if f, ok := v.(*Figure); ok && f.Err() == nil && testing.Short() { // PNG is slow under the race detector
+		img, err := f.drawing().Image(t.Context(), screenDPI)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return img
+	}
 	img, err := png.Decode(strings.NewReader(form(render(t, v), mimePNG)))
 	if err != nil {
 		t.Fatal(err)
