@@ -22,6 +22,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp"
 	"github.com/eigenbook/eigenbook/kernel"
 	"github.com/eigenbook/eigenbook/kernel/ipynb"
+	"github.com/eigenbook/eigenbook/notebooks"
 )
 
 // release is set by the release script.
@@ -43,7 +44,9 @@ type action func(args []string) error
 const many = 1 << 30
 
 var commands = []command{
+	{"lab", "[DIR] [-- JUPYTERLAB FLAGS]", "install the kernel, write the course, and open JupyterLab", defineLab, 0, many},
 	{"run", "NOTEBOOK...", "run a notebook, a .go script or a folder of notebooks, without Jupyter", defineRun, 1, many},
+	{"course", "DIR", "write the course's notebooks, keeping the files that exist", defineCourse, 1, 1},
 	{"install", "", "make the kernel known to Jupyter", defineInstall, 0, 0},
 	{"uninstall", "", "remove the kernel from Jupyter", defineUninstall, 0, 0},
 	{"kernel", "CONNECTION_FILE", "be the kernel; Jupyter runs this", defineKernel, 1, many},
@@ -275,4 +278,35 @@ func defineUninstall(flags *flag.FlagSet) action {
 		}
 		return err
 	})
+}
+
+func defineCourse(flags *flag.FlagSet) action {
+	language := flags.String("lang", "en", "the course's `language`: en or zh")
+	return func(args []string) error {
+		written, kept, err := notebooks.Write(args[0], *language)
+		if err == nil {
+			fmt.Fprintf(stdout, "The course is in %s: %d files written, %d kept as they were\n", args[0], len(written), len(kept))
+		}
+		return err
+	}
+}
+
+func defineLab(flags *flag.FlagSet) action {
+	writeCourse := defineCourse(flags)
+	return func(args []string) error {
+		if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+			args = slices.Insert(args, 0, "eigenbook-course")
+		}
+		dataDir, err := install.UserDir()
+		if err != nil {
+			return err
+		}
+		if err := installKernel(dataDir, install.DefaultName); err != nil {
+			return err
+		}
+		if err := writeCourse(args); err != nil {
+			return err
+		}
+		return install.Lab(args[0], args[1:])
+	}
 }

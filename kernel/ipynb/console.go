@@ -23,37 +23,44 @@ type Terminal struct {
 // console shows a run on a Terminal. Failing to show it does not fail the run.
 type console struct {
 	Terminal
-	midLine bool // the last thing written did not end its line
+	// Whether the last text did not end its line: on stdout, which may be a file,
+	// and on a screen that shows both streams.
+	stdoutMidLine, screenMidLine bool
 
 	startReading sync.Once
 	typed        chan string
 }
 
 func (c *console) write(stream lang.Stream, text []byte) {
-	w := c.Stdout
+	c.screenMidLine = !bytes.HasSuffix(text, []byte("\n"))
 	if stream == lang.Stderr {
-		w = c.Stderr
+		_, _ = c.Stderr.Write(text)
+		return
 	}
-	_, _ = w.Write(text)
-	c.midLine = !bytes.HasSuffix(text, []byte("\n"))
+	_, _ = c.Stdout.Write(text)
+	c.stdoutMidLine = c.screenMidLine
 }
 
-func (c *console) line(w io.Writer, text string) {
-	if c.midLine {
-		fmt.Fprintln(w)
-	}
-	fmt.Fprintln(w, strings.TrimSuffix(text, "\n"))
-	c.midLine = false
-}
-
+// show prints a value's text form on lines of its own.
 func (c *console) show(bundle lang.Bundle) {
-	if text := format.PlainText(bundle); len(text) > 0 {
-		c.line(c.Stdout, string(text))
+	text := bytes.TrimSuffix(format.PlainText(bundle), []byte("\n"))
+	if len(text) == 0 {
+		return
 	}
+	if c.stdoutMidLine {
+		c.write(lang.Stdout, []byte("\n"))
+	}
+	c.write(lang.Stdout, fmt.Appendf(nil, "%s\n", text))
 }
 
-func (c *console) fail(failure *format.Failure) {
-	c.line(c.Stderr, strings.Join(failure.Traceback, "\n"))
+// note starts a fresh line on stderr, and prints the given lines there.
+func (c *console) note(lines ...string) {
+	if c.screenMidLine {
+		c.write(lang.Stderr, []byte("\n"))
+	}
+	for _, line := range lines {
+		fmt.Fprintln(c.Stderr, line)
+	}
 }
 
 // readLine reads on a goroutine, since reading a terminal cannot be cancelled.

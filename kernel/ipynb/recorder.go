@@ -156,7 +156,7 @@ func (r *recorder) close(failure *format.Failure) {
 		r.clear()
 	}
 	r.append(&output{kind: kindError, failure: *failure})
-	r.console.fail(failure)
+	r.console.note(failure.Traceback...)
 }
 
 // clone guards against a cell that reuses its buffers.

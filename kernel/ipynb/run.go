@@ -39,9 +39,10 @@ func (nb *notebook) runnable() []*cell {
 // run stops at the first failure that is not allowed, and returns it.
 func (r *runner) run(ctx context.Context, cells []*cell) error {
 	r.displays = map[string][]*output{}
+	defer r.console.note() // so that the summary starts a line
 	for i, c := range cells {
 		if len(cells) > 1 {
-			r.console.line(r.console.Stderr, fmt.Sprintf("[%d/%d] %s", i+1, len(cells), excerpt(c.source)))
+			r.console.note(fmt.Sprintf("[%d/%d] %s", i+1, len(cells), excerpt(c.source)))
 		}
 		c.count = i + 1
 		failure := r.runCell(ctx, c)
