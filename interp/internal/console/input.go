@@ -15,8 +15,10 @@ import (
 const (
 	firstProbe   = 5 * time.Millisecond // short cells are never probed
 	slowestProbe = 50 * time.Millisecond
-	// probes must all stall, since one may simply not have been scheduled.
-	probes = 3
+	// A reader is waiting if this many probes in a row each stall this long. Less
+	// could be a thread that is not scheduled, or a reader taking what it was sent.
+	probes   = 3
+	patience = 25 * time.Millisecond
 )
 
 // input is a pipe that is fed a line whenever its reader runs dry.
@@ -77,10 +79,8 @@ func (in *input) serve(ctx context.Context, out lang.Frontend) (stop func()) {
 
 // feed asks for lines until that fails, and reports whether it ever asked.
 func (in *input) feed(ctx context.Context, out lang.Frontend) (asked bool) {
-	// After the first line, the lock is also held by a reader that is only
-	// taking what it was sent, so more patience is needed.
-	for patience := firstProbe; ; patience = slowestProbe / 2 {
-		starved, ok := in.awaitReader(ctx, patience)
+	for {
+		starved, ok := in.awaitReader(ctx)
 		if !ok {
 			return asked
 		}
@@ -107,7 +107,7 @@ func (in *input) send(ctx context.Context, line string) error {
 
 // awaitReader returns when a reader has been waiting for some time, with a
 // context that lasts while it waits. It is false if ctx ends first.
-func (in *input) awaitReader(ctx context.Context, patience time.Duration) (context.Context, bool) {
+func (in *input) awaitReader(ctx context.Context) (context.Context, bool) {
 	conn, err := in.reader.SyscallConn()
 	if err != nil {
 		return nil, false

@@ -2,6 +2,8 @@
 package errors
 
 // AsType finds the first error in err's tree that is an E.
+//
+//nolint:errorlint // this is the unwrapping
 func AsType[E error](err error) (E, bool) {
 	if match, ok := err.(E); ok {
 		return match, true
