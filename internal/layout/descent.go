@@ -64,6 +64,11 @@ type field[T linalg.Float] interface {
 	strain(y linalg.Matrix[T], lo, hi int) float64
 }
 
+var (
+	_ field[float32] = (*treeField)(nil)
+	_ field[float64] = (*pairField)(nil)
+)
+
 // Run descends from start, which it leaves unchanged.
 func (d *Descent) Run(ctx context.Context, start linalg.Dense) (linalg.Dense, History, error) {
 	if d.Model == Student && start.Cols <= 3 {

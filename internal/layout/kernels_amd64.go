@@ -76,6 +76,8 @@ func gaussian(w []float64, shift float64) (total float64) {
 }
 
 // Constants that the assembly reads by position.
+//
+//nolint:unused // the linter does not see assembly
 var (
 	singles = [...]float32{1, leastSquare, mostExponent, -mostExponent, longestNudge, -longestNudge}
 	doubles = [...]float64{

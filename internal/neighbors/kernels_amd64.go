@@ -42,6 +42,8 @@ func below(dst []int32, scores, bias []float32, limit float32) int {
 }
 
 // setBits lists the positions of each byte's set bits, for belowAVX2.
+//
+//nolint:unused // the linter does not see assembly
 var setBits = func() (table [256][lanes]uint8) {
 	for mask := range table {
 		count := 0
