@@ -3,7 +3,6 @@ package lbfgs
 import (
 	"context"
 	"errors"
-	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -32,7 +31,7 @@ func TestExactCurvatureSolvesAQuadraticInOneStep(t *testing.T) {
 	r, err := Minimize(t.Context(), Problem{Curvature: curvature, Tolerance: 1e-9, MaxIter: 5, Evaluate: func(x, gradient []float64) (sum float64, _ error) {
 		for i, c := range curvature {
 			gradient[i] = c * (x[i] - 2)
-			sum += c * math.Pow(x[i]-2, 2) / 2
+			sum += gradient[i] * (x[i] - 2) / 2
 		}
 		return sum, nil
 	}}, x)

@@ -25,7 +25,7 @@ type correlations struct {
 	mean, deviation []float64 // of every column, as a Scaler has them
 	varying         []int
 
-	// One of these is set. With far more columns than rows the matrix would
+	// With far more columns than rows the matrix would
 	// dwarf the data, and is known only as rootᵀ·root.
 	matrix, root linalg.Dense
 }
@@ -114,11 +114,7 @@ func (c *correlations) compute(ctx context.Context) error {
 		c.root = c.withoutConstants(linalg.Clone(unit))
 		return ctx.Err()
 	}
-	if err := memory.Check(4*8*float64(p)*float64(p), fmt.Sprintf("the correlation matrix of %d columns", p)); err != nil {
-		return fmt.Errorf("%w; use fewer columns, or PCA", err)
-	}
-	c.matrix = linalg.New[float64](p, p)
-	if err := cmp.Or(linalg.Syrk(ctx, 1, unit.T(), 0, c.matrix), linalg.MirrorParallel(ctx, c.matrix)); err != nil {
+	if err := c.multiplyOut(ctx, unit.T()); err != nil {
 		return err
 	}
 	if c.size() < p {
@@ -159,6 +155,24 @@ func (c *correlations) constant() (columns []int) {
 func (c *correlations) size() int { return len(c.varying) }
 
 func (c *correlations) isStored() bool { return c.matrix.Data != nil }
+
+// store makes sure that the matrix has been formed.
+func (c *correlations) store(ctx context.Context) error {
+	if c.isStored() {
+		return nil
+	}
+	return c.multiplyOut(ctx, c.root.T())
+}
+
+// multiplyOut sets the matrix to root·rootᵀ.
+func (c *correlations) multiplyOut(ctx context.Context, root linalg.View[float64]) error {
+	p, _ := root.Dims()
+	if err := memory.Check(4*8*float64(p)*float64(p), fmt.Sprintf("the correlation matrix of %d columns", p)); err != nil {
+		return fmt.Errorf("%w; use fewer columns, or PCA", err)
+	}
+	c.matrix = linalg.New[float64](p, p)
+	return cmp.Or(linalg.Syrk(ctx, 1, root, 0, c.matrix), linalg.MirrorParallel(ctx, c.matrix))
+}
 
 // mostRank is the greatest rank that the numbers of rows and columns allow.
 func (c *correlations) mostRank() int {

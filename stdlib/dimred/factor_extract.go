@@ -59,7 +59,10 @@ func extractFactors(ctx context.Context, c *correlations, spectrum linalg.Eigen,
 		return factorModel{loadings: principal, weights: linalg.Clone(axes.Standardized(nil, reciprocals(roots))), converged: true}, nil
 	}
 
-	fit := &uniquenessFit{c: c, likelihood: method == MaximumLikelihood, loadings: principal, curvature: make([]float64, c.size()), slope: 1}
+	fit := &uniquenessFit{
+		c: c, likelihood: method == MaximumLikelihood,
+		loadings: principal, directions: linalg.Clone(axes.T()), curvature: make([]float64, c.size()), slope: 1,
+	}
 	problem := lbfgs.Problem{
 		Evaluate:  func(x, gradient []float64) (float64, error) { return fit.evaluate(ctx, x, gradient) },
 		Curvature: fit.curvature, Lower: 0, Upper: 1, Tolerance: 1e-8, Noise: 1e-13 * floats.Dot(spectrum.Values, spectrum.Values), MaxIter: maxIter,
@@ -101,7 +104,8 @@ type uniquenessFit struct {
 	// These describe the last point evaluated.
 	uniquenesses []float64
 	loadings     linalg.Dense
-	strengths    []float64 // the eigenvalues, or 0 where they are negative
+	strengths    []float64    // the eigenvalues, or 0 where they are negative
+	directions   linalg.Dense // the eigenvectors, and some spare, as rows in the units of R
 	curvature    []float64
 	slope        float64 // the size of the gradient
 }
@@ -150,7 +154,11 @@ func (f *uniquenessFit) evaluate(ctx context.Context, x, gradient []float64) (mi
 // eigen returns the leading eigenpairs of S (R - Ψ) S, for the diagonal S given.
 func (f *uniquenessFit) eigen(ctx context.Context, scale []float64) (linalg.Eigen, error) {
 	p, k := f.loadings.Rows, f.loadings.Cols
-	if f.c.isStored() && (p <= 100 || p <= 20*k) {
+	block := (k + k/4 + 12) / 8 * 8 // spare vectors, and whole SIMD registers
+	if p < 8*block {
+		if err := f.c.store(ctx); err != nil {
+			return linalg.Eigen{}, err
+		}
 		a := linalg.Clone(f.c.matrix.Standardized(nil, scale))
 		for i := range p {
 			floats.Scale(scale[i], a.Row(i))
@@ -158,11 +166,11 @@ func (f *uniquenessFit) eigen(ctx context.Context, scale []float64) (linalg.Eige
 		}
 		return linalg.TopEigen(ctx, a, k)
 	}
-	// The last loadings are nearly right, and the answer need only be good
+	// The last vectors are nearly right, and the answer need only be good
 	// enough to improve on the last gradient.
-	return linalg.TopEigenOf(ctx, linalg.Operator{
-		Size: p, Block: k, Tolerance: 0.03 * max(min(f.slope, 1), 1e-7),
-		Start: linalg.Clone(linalg.Clone(f.loadings.T()).Standardized(nil, scale)),
+	top, err := linalg.Track(ctx, linalg.Operator{
+		Size: p, Block: block, Tolerance: 0.02 * max(min(f.slope, 1), 1e-7),
+		Start: linalg.Clone(f.directions.Standardized(nil, scale)),
 		Apply: func(dst, src linalg.Dense) error {
 			scaled := linalg.Clone(src.Standardized(nil, scale))
 			err := f.c.apply(ctx, dst, scaled)
@@ -175,6 +183,12 @@ func (f *uniquenessFit) eigen(ctx context.Context, scale []float64) (linalg.Eige
 			return err
 		},
 	}, k)
+	if err != nil {
+		return top, err
+	}
+	f.directions = linalg.Clone(top.Vectors.T())
+	scaleColumns(f.directions, reciprocals(scale))
+	return linalg.Eigen{Values: top.Values[:k], Vectors: top.Vectors.ColRange(0, k)}, nil
 }
 
 // weights returns R⁻¹ · loadings, with the pseudo-inverse if R is singular.

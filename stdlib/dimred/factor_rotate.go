@@ -75,27 +75,31 @@ func orthomax(ctx context.Context, loadings linalg.Dense, gamma float64, normali
 	}
 	factors, turned := linalg.Clone(linalg.Clone(loadings.T()).Standardized(nil, weights)), identity(k)
 	vector := func(m linalg.Dense, i int) blas64.Vector { return blas64.Vector{N: m.Cols, Inc: 1, Data: m.Row(i)} }
-	for sweep := 0; sweep < mostSweeps && !converged; sweep++ {
-		converged = true
+	// The slope is measured against the criterion's own size. Faint factors can
+	// leave it so flat that the sweeps run out, long after anything visible moves.
+	size := math.Pow(linalg.Norm(factors.Data), 4) / float64(p)
+	steepest := math.Inf(1)
+	for sweep := 0; sweep < mostSweeps && steepest > 1e-13*size; sweep++ {
+		steepest = 0
 		for a := range k {
 			if err := ctx.Err(); err != nil {
 				return rotation, false, err
 			}
 			for b := a + 1; b < k; b++ {
-				if angle := orthomaxAngle(factors.Row(a), factors.Row(b), gamma); angle != 0 {
-					sin, cos := math.Sincos(angle)
-					blas64.Rot(vector(factors, a), vector(factors, b), cos, sin)
-					blas64.Rot(vector(turned, a), vector(turned, b), cos, sin)
-					converged = false
-				}
+				angle, slope := orthomaxAngle(factors.Row(a), factors.Row(b), gamma)
+				sin, cos := math.Sincos(angle)
+				blas64.Rot(vector(factors, a), vector(factors, b), cos, sin)
+				blas64.Rot(vector(turned, a), vector(turned, b), cos, sin)
+				steepest = max(steepest, slope)
 			}
 		}
 	}
-	return linalg.Clone(turned.T()), converged, nil
+	return linalg.Clone(turned.T()), steepest <= 1e-6*size, nil
 }
 
-// orthomaxAngle is Kaiser's best angle for two factors, or 0 if they are there.
-func orthomaxAngle(x, y []float64, gamma float64) float64 {
+// orthomaxAngle is Kaiser's best angle for two factors, and how far the
+// criterion is from being level and at its top there.
+func orthomaxAngle(x, y []float64, gamma float64) (angle, slope float64) {
 	var sumU, sumV, sumUU, sumVV, sumUV float64
 	for i := range x {
 		u, v := x[i]*x[i]-y[i]*y[i], 2*x[i]*y[i]
@@ -103,10 +107,10 @@ func orthomaxAngle(x, y []float64, gamma float64) float64 {
 	}
 	share := gamma / float64(len(x))
 	sin, cos := 2*(sumUV-share*sumU*sumV), sumUU-sumVV-share*(sumU*sumU-sumV*sumV)
-	if rounding := 1e-11 * (sumUU + sumVV); math.Abs(sin) <= rounding && cos >= -rounding {
-		return 0
+	if math.Hypot(sin, cos) <= 1e-12*(sumUU+sumVV) { // every angle is as good
+		return 0, 0
 	}
-	return math.Atan2(sin, cos) / 4
+	return math.Atan2(sin, cos) / 4, max(math.Abs(sin), -cos)
 }
 
 // sharpen turns a varimax rotation into promax: it regresses the loadings'
