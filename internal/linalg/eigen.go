@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
@@ -25,11 +26,15 @@ type Eigen struct {
 // the symmetric matrix in the upper triangle of a, which it leaves unchanged.
 // It chooses the solver by size; k may be anything from 1 to a.Rows.
 func TopEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
+	return topEigenAs(ctx, a, k, Operator{})
+}
+
+// topEigenAs is TopEigen with the settings of op, should it iterate.
+func topEigenAs(ctx context.Context, a Dense, k int, op Operator) (Eigen, error) {
 	if n := a.Rows; n >= 300 && 25*k <= n {
-		// Beyond n/2 products with a vector, the direct solver would have been quicker.
-		top, err := TopEigenOf(ctx, Operator{Size: n, Patience: n / 2, Apply: func(dst, src Dense) error {
-			return MulSymmetric(ctx, dst, src, a)
-		}}, k)
+		op.Size, op.Apply = n, func(dst, src Dense) error { return MulSymmetric(ctx, dst, src, a) }
+		op.Patience = n / 2 // beyond that, the direct solver would have been quicker
+		top, err := TopEigenOf(ctx, op, k)
 		if !errors.Is(err, ErrNoConvergence) {
 			return top, err
 		}
@@ -40,6 +45,10 @@ func TopEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
 // directEigen reduces a to tridiagonal form, solves that by divide and
 // conquer, and carries the k wanted vectors back.
 func directEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
+	n := float64(a.Rows)
+	if err := memory.Check(8*n*(3*n+2*float64(k)), "solving the whole eigenproblem"); err != nil {
+		return Eigen{}, err
+	}
 	t, err := tridiagonalize(ctx, a)
 	if err != nil {
 		return Eigen{}, err

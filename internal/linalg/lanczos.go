@@ -119,8 +119,8 @@ func (l *lanczos) run(ctx context.Context) (Eigen, error) {
 			return Eigen{}, err
 		}
 		wanted, full := l.k+1, l.size+b > l.projected.Rows
-		// A check costs about as much as orthogonalising 10·size²/Size vectors.
-		if sinceCheck += b; !full && (l.size <= l.k || sinceCheck*l.op.Size < 10*l.size*l.size) {
+		// A check costs about as much as adding 50·size/Size vectors.
+		if sinceCheck += b; !full && (l.size <= l.k || sinceCheck*l.op.Size < 50*l.size) {
 			continue
 		}
 		sinceCheck = 0

@@ -74,26 +74,47 @@ func Normalize(ctx context.Context, scores Dense, values []float64) error {
 	return Complete(ctx, scores, known.Cols)
 }
 
-func tallSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
-	// A pass of the iteration costs as much as 75 columns of the Gram matrix, and
-	// it needs about 8 + k/2 of them. If it takes much longer, the spectrum is flat.
-	const columnsPerPass = 75
-	_, cols := a.Dims()
-	if passes := cols / columnsPerPass; rank.Count > 0 && 10*(8+rank.Count/2) <= 7*passes {
-		s, err := iterativeSVD(ctx, a, rank.Count, passes)
-		if !errors.Is(err, ErrNoConvergence) {
-			return s, err
-		}
+// tallSVD tries the solvers that should be quicker than the Gram matrix in double
+// precision. Each gives up, with ErrNoConvergence, on a spectrum that does not suit it.
+func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error) {
+	rows, cols := a.Dims()
+	k := rank.Count
+	if k == 0 || float64(rows)*float64(cols) < 1<<20 {
+		return gramSVD(ctx, a, rank)
 	}
-	return gramSVD(ctx, a, rank)
+	// Costs are for each element of a, in units of a multiplication and an addition.
+	product := func(vectors int) int { return max(20, 8+vectors) }
+	double, single, pass := cols/2, cols/4+2*product(k)+10, 2*product(iterativeBlock)
+	passes := 9 + k/4 // is usual; a flat spectrum takes several times more
+
+	err = ErrNoConvergence
+	if direct := min(double, single); 13*passes*pass < 10*direct {
+		s, err = iterativeSVD(ctx, a, k, direct/pass)
+	}
+	if errors.Is(err, ErrNoConvergence) && 10*single < 8*double && 25*k <= cols {
+		s, err = mixedSVD(ctx, a, k)
+	}
+	if errors.Is(err, ErrNoConvergence) {
+		return gramSVD(ctx, a, rank)
+	}
+	return s, err
+}
+
+// checkGramFits returns an error if a's Gram matrix cannot be solved for k vectors.
+func checkGramFits(a View[float64], k int) error {
+	rows, cols := a.Dims()
+	bytes := 8 * (float64(cols)*float64(2*cols+3*k) + float64(rows)*float64(k))
+	if err := memory.Check(bytes, fmt.Sprintf("finding %d components of %d×%d numbers", k, a.stored.Rows, a.stored.Cols)); err != nil {
+		return fmt.Errorf("%w; ask for fewer by a smaller k", err)
+	}
+	return nil
 }
 
 func gramSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
-	rows, cols := a.Dims()
+	_, cols := a.Dims()
 	wanted := cmp.Or(rank.Count, cols)
-	if err := memory.Check(8*(float64(cols)*float64(2*cols+3*wanted)+float64(rows)*float64(rank.Count)),
-		fmt.Sprintf("finding %d components of %d×%d numbers", wanted, a.stored.Rows, a.stored.Cols)); err != nil {
-		return SVD{}, fmt.Errorf("%w; ask for fewer by a smaller k", err)
+	if err := checkGramFits(a, wanted); err != nil {
+		return SVD{}, err
 	}
 	gram := newAligned[float64](cols, cols)
 	if err := cmp.Or(progress.Report(ctx, stage, 0, 3), Syrk(ctx, 1, a.T(), 0, gram), progress.Report(ctx, stage, 1, 3)); err != nil {
@@ -122,53 +143,6 @@ func project(ctx context.Context, a View[float64], top Eigen) (s SVD, err error)
 	}
 	s.Scores, err = Mul(ctx, a, s.Axes)
 	return s, err
-}
-
-// iterativeSVD finds the axes by Lanczos iteration, in at most the given number
-// of passes over a. If some are not resolved, it goes again at right angles to
-// those that are.
-func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, error) {
-	const block = 8
-	rows, cols := a.Dims()
-	axes, image := New[float64](cols, k), New[float64](rows, block)
-	found, done := 0, 0
-	op := Operator{Size: cols, Block: block, Patience: passes * block, Apply: func(dst, src Dense) error {
-		if image.Cols != src.Rows {
-			image = New[float64](rows, src.Rows)
-		}
-		x, known := Clone(src.T()), axes.ColRange(0, found)
-		done++
-		err := cmp.Or(removeSpan(ctx, x, known, nil), Gemm(ctx, 1, a, x, 0, image), Gemm(ctx, 1, a.T(), image, 0, x), removeSpan(ctx, x, known, nil))
-		Copy(dst, x.T())
-		return cmp.Or(err, progress.Report(ctx, stage, min(done, passes-1), passes))
-	}}
-	for found < k {
-		top, err := TopEigenOf(ctx, op, k-found)
-		if err != nil {
-			return SVD{}, err
-		}
-		good := countResolved(top.Values)
-		if good == k {
-			s, err := project(ctx, a, top)
-			return s, cmp.Or(err, progress.Report(ctx, stage, passes, passes))
-		}
-		if op.removed = max(op.removed, top.Values[0]); top.Values[0] <= 1e-24*op.removed {
-			break // nothing but rounding is left, and any axes will do
-		}
-		fresh := axes.ColRange(found, found+good)
-		Copy(fresh, top.Vectors.ColRange(0, good))
-		if err := removeSpan(ctx, fresh, axes.ColRange(0, found), nil); err != nil {
-			return SVD{}, err
-		}
-		found += good
-	}
-	if err := Complete(ctx, axes, found); err != nil {
-		return SVD{}, err
-	}
-	noise := make([]float64, k)
-	floats.AddConst(epsilon*math.Sqrt(op.removed), noise)
-	s, err := refine(ctx, a, axes, noise, 0)
-	return s, cmp.Or(err, progress.Report(ctx, stage, passes, passes))
 }
 
 func countResolved(squares []float64) (n int) {

@@ -140,3 +140,37 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+func TestMixedPrecisionMatchesDouble(t *testing.T) {
+	r := newRandom(14)
+	for name, test := range map[string]struct {
+		size  func(j int) float64 // of column j, before the columns are mixed
+		suits bool
+	}{
+		"falling":      {func(j int) float64 { return 1 / float64(j+1) }, true},
+		"flat":         {func(int) float64 { return 1 }, true},
+		"one dominant": {func(j int) float64 { return 1 + 1e5*float64(max(1-j, 0)) }, false},
+		"low rank":     {func(j int) float64 { return float64(max(3-j, 0)) }, false},
+	} {
+		const rows, cols, k = 1531, 307, 6
+		sizes := make([]float64, cols)
+		for j := range sizes {
+			sizes[j] = test.size(j)
+		}
+		a := times(random[float64](r, rows, cols).Standardized(nil, sizes), random[float64](r, cols, cols))
+		for _, v := range []View[float64]{a.Standardized(a.Row(0), nil), Clone(a.T()).T()} {
+			got, err := mixedSVD(t.Context(), v, k)
+			if (err == nil) != test.suits || err != nil && !errors.Is(err, ErrNoConvergence) {
+				t.Fatalf("%s: got the error %v", name, err)
+			}
+			want := must(gramSVD(t.Context(), v, Rank{Count: k}))
+			for j, value := range got.Values {
+				ours, theirs := Clone(got.Axes.ColRange(j, j+1)).Data, Clone(want.Axes.ColRange(j, j+1)).Data
+				floats.Scale(math.Copysign(1, Dot(ours, theirs)), ours)
+				if d := floats.Distance(ours, theirs, 2); !(d < 1e-8 && math.Abs(value/want.Values[j]-1) < 1e-13) {
+					t.Errorf("%s: axis %d is off by %g, and its value by %g", name, j, d, value/want.Values[j]-1)
+				}
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package linalg
 import (
 	"math"
 
+	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/eigenbook/eigenbook/internal/linalg/simd"
@@ -32,4 +33,14 @@ func Norm(x []float64) float64 {
 func UnitScale(size float64) float64 {
 	_, exponent := math.Frexp(size)
 	return math.Ldexp(1, min(max(-exponent, -1022), 1022))
+}
+
+// add adds src to dst.
+func add[T Float](dst, src []T) {
+	switch src := any(&src).(type) {
+	case *[]float64:
+		Axpy(1, *src, *any(&dst).(*[]float64))
+	case *[]float32:
+		gonum.Implementation{}.Saxpy(len(*src), 1, *src, 1, *any(&dst).(*[]float32), 1)
+	}
 }

@@ -234,6 +234,8 @@ func (m method) checkBadInput(t *testing.T, X *mat.Dense, _ fitted) {
 			wantError(t, err, words)
 		}
 	}
+	_, err := m.fit(nil, X, 2)
+	wantError(t, err, "context is nil")
 	for _, k := range []int{-1, 1000, math.MaxInt} {
 		_, err := m.fit(t.Context(), X, k)
 		wantError(t, err, fmt.Sprint(k))

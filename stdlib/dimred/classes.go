@@ -123,7 +123,11 @@ func (g grouped) withinScatter(ctx context.Context, scale []float64) (linalg.Den
 	if err := memory.Check(32*float64(g.Cols)*float64(g.Cols), fmt.Sprintf("the scatter of %d columns", g.Cols)); err != nil {
 		return linalg.Dense{}, fmt.Errorf("%w; reduce them by PCA first", err)
 	}
-	return linalg.Gram(ctx, g.Rows, g.Cols, func(dst linalg.Dense, first int) { g.center(dst, first, scale) })
+	return linalg.Gram(ctx, g.Rows, g.Cols, func(scratch []float64, lo, hi int) linalg.Operand[float64] {
+		rows := linalg.Wrap(hi-lo, g.Cols, scratch)
+		g.center(rows, lo, scale)
+		return rows
+	})
 }
 
 // weightedOffsets returns rows whose Gram matrix is the scatter between classes

@@ -53,6 +53,8 @@ func readInput(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 	rows, cols, ok := dims(X)
 	switch {
+	case ctx == nil:
+		return input{}, errNilContext
 	case !ok:
 		return input{}, errors.New("the matrix is nil; check the error of the call that made it")
 	case rows <= 0 || cols <= 0:
@@ -64,7 +66,7 @@ func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 	if m, ok := X.(interface{ ColumnNames() []string }); ok && len(m.ColumnNames()) == cols {
 		in.names = slices.Clone(m.ColumnNames())
 	}
-	if raw, ok := X.(mat.RawMatrixer); ok {
+	if raw, ok := X.(mat.RawMatrixer); ok && raw.RawMatrix().Rows == rows && raw.RawMatrix().Cols == cols {
 		in.Dense = linalg.FromMat(raw)
 		return in, ctx.Err()
 	}
@@ -87,6 +89,8 @@ func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 	}
 	return in, ctx.Err()
 }
+
+var errNilContext = errors.New("the context is nil; pass context.Background()")
 
 // dims is X.Dims, or false if X is nil, a nil pointer, or a wrapper around one.
 func dims(X mat.Matrix) (rows, cols int, ok bool) {

@@ -10,7 +10,7 @@ import (
 // tell report that done of total steps of the named stage have finished.
 // A cell needs none of this: it shows a progress bar by itself.
 func WithProgress(ctx context.Context, report func(stage string, done, total int)) context.Context {
-	if report == nil {
+	if ctx == nil || report == nil {
 		return ctx
 	}
 	return progress.With(ctx, report)

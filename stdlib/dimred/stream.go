@@ -181,10 +181,12 @@ func (s *Stream) SVDContext(ctx context.Context, k int, options *SVDOptions) (_ 
 // standIns returns a few rows with the same Gram matrix as all those added. The
 // first stands for their mean, and the others for their scatter about it.
 func (s *Stream) standIns(ctx context.Context, minRows int, everyColumnCounts bool) (input, linalg.Summary, error) {
-	if s == nil {
+	switch {
+	case ctx == nil:
+		return input{}, linalg.Summary{}, errNilContext
+	case s == nil:
 		return input{}, linalg.Summary{}, errNilStream
-	}
-	if s.rows < minRows {
+	case s.rows < minRows:
 		return input{}, linalg.Summary{}, fmt.Errorf("the stream has %d rows, but needs at least %d; call Add first", s.rows, minRows)
 	}
 	greatest := floats.Max(s.size)

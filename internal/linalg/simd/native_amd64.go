@@ -63,6 +63,17 @@ func poleSums(poles, weights []float64, x float64) (sum, slope float64) {
 	return poleSumsGo(poles, weights, x)
 }
 
+func narrow(dst []float32, x, shift, scale []float64, ahead int) {
+	if hasAVX2 {
+		narrowAVX2(dst, x, shift, scale, ahead)
+	} else {
+		narrowGo(dst, x, shift, scale, ahead)
+	}
+}
+
+//go:noescape
+func narrowAVX2(dst []float32, x, shift, scale []float64, ahead int)
+
 //go:noescape
 func dotAVX2(x, y []float64) float64
 

@@ -117,3 +117,9 @@ func poleSumsGo(poles, weights []float64, x float64) (sum, slope float64) {
 	}
 	return sum, slope
 }
+
+func narrowGo(dst []float32, x, shift, scale []float64, _ int) {
+	for j, v := range x {
+		dst[j] = float32((v - shift[j]) * scale[j])
+	}
+}

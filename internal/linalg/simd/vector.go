@@ -29,3 +29,10 @@ func UpdateAndMultiply(row0, row1, v, w, u, y []float64, i int) (dot0, dot1 floa
 func PoleSums(poles, weights []float64, x float64) (sum, slope float64) {
 	return poleSums(poles, weights[:len(poles)], x)
 }
+
+// Narrow sets dst[j] to (x[j] - shift[j]) * scale[j], in single precision.
+// It asks the cache for the memory that lies ahead elements further on than x.
+func Narrow(dst []float32, x, shift, scale []float64, ahead int) {
+	n := len(x)
+	narrow(dst[:n], x, shift[:n], scale[:n], ahead)
+}

@@ -234,3 +234,39 @@ done:
 	VMOVSD X4, slope+64(FP)
 	VZEROUPPER
 	RET
+
+// func narrowAVX2(dst []float32, x, shift, scale []float64, ahead int)
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-104
+	MOVQ dst_base+0(FP), DI
+	MOVQ x_base+24(FP), SI
+	MOVQ x_len+32(FP), CX
+	MOVQ shift_base+48(FP), R8
+	MOVQ scale_base+72(FP), R9
+	MOVQ ahead+96(FP), R10
+	LEAQ (SI)(R10*8), R10
+	XORQ AX, AX
+	UNTIL(4, ones)
+
+by4:
+	PREFETCHT0 (R10)(AX*8)
+	VMOVUPD    (SI)(AX*8), Y0
+	VSUBPD     (R8)(AX*8), Y0, Y0
+	VMULPD     (R9)(AX*8), Y0, Y0
+	VCVTPD2PSY Y0, X0
+	VMOVUPS    X0, (DI)(AX*4)
+	REPEAT(4, by4)
+
+ones:
+	UNTIL(1, done)
+
+by1:
+	VMOVSD    (SI)(AX*8), X0
+	VSUBSD    (R8)(AX*8), X0, X0
+	VMULSD    (R9)(AX*8), X0, X0
+	VCVTSD2SS X0, X0, X0
+	VMOVSS    X0, (DI)(AX*4)
+	REPEAT(1, by1)
+
+done:
+	VZEROUPPER
+	RET

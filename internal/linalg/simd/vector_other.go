@@ -15,3 +15,7 @@ func updateAndMultiply(row0, row1, v, w, u, y []float64, i int) (dot0, dot1 floa
 func poleSums(poles, weights []float64, x float64) (sum, slope float64) {
 	return poleSumsGo(poles, weights, x)
 }
+
+func narrow(dst []float32, x, shift, scale []float64, ahead int) {
+	narrowGo(dst, x, shift, scale, ahead)
+}

@@ -32,6 +32,14 @@ func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 			a, b := choose(twin, updateAndMultiplyGo, UpdateAndMultiply)(v[0][:n], v[1], v[2], v[3], v[4], v[5], n-2)
 			return outcome{a, b}
 		},
+		"narrow": func(twin bool, n int, v [6][]float64) (wide outcome) {
+			dst := make([]float32, n+1)
+			choose(twin, narrowGo, Narrow)(dst, v[0][:n], v[1], v[2], 9)
+			for _, x := range dst {
+				wide = append(wide, float64(x))
+			}
+			return wide
+		},
 		"pole sums": func(twin bool, n int, v [6][]float64) outcome {
 			a, b := choose(twin, poleSumsGo, PoleSums)(v[0][:n], v[1], math.Pi)
 			return outcome{a, b}

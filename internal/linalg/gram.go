@@ -1,0 +1,42 @@
+package linalg
+
+import (
+	"context"
+
+	"github.com/eigenbook/eigenbook/internal/parallel"
+)
+
+// Gram returns the upper triangle of xᵀ·x for a rows×cols matrix x that is never
+// stored whole. The function part returns rows [lo, hi) of x, which it may write
+// in scratch, and is called on several goroutines at once.
+func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, lo, hi int) Operand[T]) (Matrix[T], error) {
+	gram := newAligned[T](cols, cols)
+	if !splitsByDepth(rows, cols, cols) {
+		const together = 1024
+		scratch := New[T](min(together, rows), cols).Data
+		for lo := 0; lo < rows; lo += together {
+			if err := Syrk(ctx, 1, part(scratch, lo, min(lo+together, rows)).view().T(), 1, gram); err != nil {
+				return gram, err
+			}
+		}
+		return gram, nil
+	}
+	type partial struct {
+		scratch []T
+		sum     Matrix[T]
+	}
+	return gram, parallel.Fold(ctx, rows, depthGrain(rows, cols, cols), func(p *partial, from, to int) {
+		const together = 256
+		if p.scratch == nil {
+			p.scratch, p.sum = make([]T, together*cols), newAligned[T](cols, cols)
+		}
+		step := evenStep(to-from, together, 8)
+		for lo, beta := from, T(0); lo < to && ctx.Err() == nil; lo, beta = lo+step, 1 {
+			SyrkSerial(1, part(p.scratch, lo, min(lo+step, to)).view().T(), beta, p.sum)
+		}
+	}, func(p *partial) {
+		for i := range cols {
+			add(gram.Row(i)[i:], p.sum.Row(i)[i:])
+		}
+	})
+}
