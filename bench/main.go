@@ -3,8 +3,10 @@
 //
 //	go run ./bench [flags] [pattern ...]
 //
-// A pattern, such as pca-tall or 'tsne-*', selects rows by name. Every side runs
-// warm in a process of its own, one at a time, on all cores. The peers come from
+// It runs one main workload for each method, unless -more, -growth or a pattern
+// such as 'tsne-*' chooses others. Every side runs warm in a process of its own,
+// one at a time, on all cores. Its time is the best of several, and its peak
+// memory is that of the whole process, data included. The peers come from
 // conda-forge through micromamba, and the images from Fashion-MNIST.
 package main
 
@@ -15,17 +17,26 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 )
 
 var (
 	list       = flag.Bool("list", false, "list the rows' names and exit")
 	allPeers   = flag.Bool("all", false, "run every peer of a row, not only the one known to be fastest")
 	inCell     = flag.Bool("cell", false, "also time our side through a cell")
+	more       = flag.Bool("more", false, "with no pattern, run every row that has a peer: other sizes, other data, Transform")
 	growth     = flag.Bool("growth", false, "with no pattern, run the rows that show growth with size")
 	reuse      = flag.Bool("reuse", false, "reuse the peers' last results; for tuning, not for reports")
 	profile    = flag.String("cpuprofile", "", "write a profile of our side to `file`")
 	fashionDir = flag.String("fashion", "/usr/share/datasets/fashion-mnist", "the `folder` of Fashion-MNIST's four .gz files")
 )
+
+// headlines are the rows that run by default.
+var headlines = []string{
+	"pca-tall", "pca-wide", "svd", "lda", "factor", "kpca", "mds", "smacof", "isomap", "lle",
+	"tsne-digits", "tsne-10000", "tsne-70000", "umap-digits", "umap-10000", "umap-70000",
+	"scatter", "kernel-empty", "kernel-small", "kernel-figure",
+}
 
 func main() {
 	log.SetFlags(0)
@@ -59,13 +70,13 @@ func runRows(patterns []string) error {
 	var outcomes []outcome
 	failures := 0
 	for _, r := range chosen {
-		log.Print(r.name)
 		o, err := runRow(r)
 		if err != nil {
 			log.Printf("%s failed: %v", r.name, err)
 			failures++
 			continue
 		}
+		log.Printf("%s: %s", r.name, o.brief())
 		outcomes = append(outcomes, o)
 	}
 	report(os.Stdout, outcomes)
@@ -76,8 +87,16 @@ func runRows(patterns []string) error {
 }
 
 func choose(patterns []string) ([]row, error) {
-	if len(patterns) == 0 {
-		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return (r.peers == nil && r.kernels == nil) != *growth }), nil
+	switch {
+	case len(patterns) > 0:
+	case *list:
+		return rows, nil
+	case *growth:
+		patterns = []string{"growth-*"}
+	case *more:
+		return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return strings.HasPrefix(r.name, "growth-") }), nil
+	default:
+		patterns = headlines
 	}
 	var chosen []row
 	for _, pattern := range patterns {

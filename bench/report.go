@@ -98,3 +98,12 @@ func formatPeak(s side) string {
 	}
 	return memory.Format(s.Peak)
 }
+
+// brief gives a row's times while the others are still running.
+func (o outcome) brief() string {
+	text := formatSeconds(o.ours.Seconds)
+	for _, p := range o.peers {
+		text += ", " + p.Name + " " + formatSeconds(p.Seconds)
+	}
+	return text
+}

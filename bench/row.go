@@ -22,6 +22,9 @@ type row struct {
 	// peers are Python programs, the fastest first. With none, the row only shows
 	// how our own time and memory grow.
 	peers []peer
+	// contenders is how many of the peers are so close that which is fastest
+	// depends on the machine, and are therefore always run; 0 means 1.
+	contenders int
 	// quality judges each side's embedding.
 	quality []measure
 	// warmRows, if not 0, makes each side warm up on only so many rows. It is

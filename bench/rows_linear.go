@@ -56,7 +56,7 @@ func pcaRow(name string, data dataset, k int, target float64) row {
 			python("sklearnex", importIntelPCA, fit),
 			python("ARPACK", importPCA, fmt.Sprintf("PCA(%d, svd_solver='arpack').fit_transform(X)", k)),
 		},
-		quality: exactPCA("X", k),
+		contenders: 2, quality: exactPCA("X", k),
 	}
 }
 
@@ -81,9 +81,9 @@ func pcaTransformRow() row {
 			pca, _ := dimred.PCA(X, 50, nil) // after a failure, Transform fails too
 			return func() (any, error) { return pca.Transform(X) }
 		},
-		cell:    code{"pca, _ := dimred.PCA(X, 50, nil)", "pca.Transform(X)"},
-		peers:   []peer{python("scikit-learn", importPCA+fit, "pca.transform(X)"), python("sklearnex", importIntelPCA+fit, "pca.transform(X)")},
-		quality: exactPCA("X", 50),
+		cell:       code{"pca, _ := dimred.PCA(X, 50, nil)", "pca.Transform(X)"},
+		peers:      []peer{python("scikit-learn", importPCA+fit, "pca.transform(X)"), python("sklearnex", importIntelPCA+fit, "pca.transform(X)")},
+		contenders: 2, quality: exactPCA("X", 50),
 	}
 }
 

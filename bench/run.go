@@ -48,7 +48,7 @@ func runRow(r row) (outcome, error) {
 		}
 	}
 	for i, p := range r.peers {
-		if i > 0 && !*allPeers {
+		if i >= max(r.contenders, 1) && !*allPeers {
 			break
 		}
 		s, err := runPeer(r, p)
