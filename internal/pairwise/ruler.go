@@ -24,7 +24,8 @@ type Ruler struct {
 
 type points struct {
 	linalg.Dense
-	norms []float64 // squared, after shift and scale
+	centered linalg.Dense // after shift and scale
+	norms []float64 // of those rows, squared
 }
 
 // NewRuler returns the ruler between the rows of x. With Precomputed, x is
@@ -66,7 +67,7 @@ func (r *Ruler) From(ctx context.Context, x linalg.Dense) (*Ruler, error) {
 // depends on the matrix given to NewRuler.
 func (r *Ruler) Detached() *Ruler {
 	other := *r
-	other.from = points{}
+	other.from, other.to.centered = points{}, linalg.Dense{}
 	switch r.metric {
 	case neighbors.Precomputed:
 		other.to = points{}
@@ -80,18 +81,20 @@ func (r *Ruler) prepare(ctx context.Context, x linalg.Dense) (points, error) {
 	if r.metric == neighbors.Precomputed || r.metric == neighbors.Manhattan {
 		return points{Dense: x}, nil
 	}
-	p := points{Dense: x, norms: make([]float64, x.Rows)}
+	p := points{Dense: x, centered: linalg.New[float64](x.Rows, len(r.shift)), norms: make([]float64, x.Rows)}
 	if r.metric == neighbors.Cosine {
-		p.Dense = linalg.New[float64](x.Rows, x.Cols+1)
+		p.Dense = p.centered
 	}
 	return p, parallel.For(ctx, x.Rows, parallel.Grain(x.Cols), func(lo, hi int) {
+		if r.metric == neighbors.Euclidean {
+			linalg.Copy(p.centered.RowRange(lo, hi), x.RowRange(lo, hi).Standardized(r.shift, r.scale))
+		}
 		for i := lo; i < hi; i++ {
 			// Rows of zeros point along an extra axis, at right angles to all others.
 			if r.metric == neighbors.Cosine && !Normalize(p.Row(i), x.Row(i)) {
 				p.Set(i, x.Cols, 1)
 			}
-			length := neighbors.Euclidean.Distance(p.Row(i), r.shift) / r.Unit
-			p.norms[i] = length * length
+			p.norms[i] = linalg.Dot(p.centered.Row(i), p.centered.Row(i))
 		}
 	})
 }
@@ -159,7 +162,7 @@ const slack = 1e-9
 // measures again directly where that cancels.
 func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 	from, to := r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols)
-	linalg.GemmSerial(-2, from.Standardized(r.shift, r.scale), to.Standardized(r.shift, r.scale).T(), 0, tile)
+	linalg.GemmSerial(-2, r.from.centered.RowRange(i, i+tile.Rows), to.Standardized(r.shift, r.scale).T(), 0, tile)
 	norms := r.to.norms[j:]
 	for a := range tile.Rows {
 		row, norm := tile.Row(a), r.from.norms[i+a]

@@ -6,6 +6,7 @@ package pairwise
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
@@ -42,19 +43,21 @@ func Bytes(n int) float64 { return 4 * float64(n) * float64(n+tileSide(n)) }
 func NewTable(ctx context.Context, stage string, n int, source Source) (*Table, error) {
 	t := &Table{n: n}
 	side := tileSide(n)
-	for i := 0; i < n; i += side {
-		// One allocation for each band, so that clearing a large table can be interrupted.
-		rows := min(side, n-i)
+	bands := make([][]tile, parallel.Blocks(n, side))
+	// Go clears what it allocates. Band by band, that is shared out and can be stopped.
+	err := parallel.For(ctx, n, side, func(i, end int) {
+		rows := end - i
 		band := linalg.New[float64](rows, n-i).Data
 		for j := i; j < n; j += side {
-			t.tiles = append(t.tiles, tile{linalg.Wrap(rows, min(side, n-j), band[rows*(j-i):]), i, j})
+			bands[i/side] = append(bands[i/side], tile{linalg.Wrap(rows, min(side, n-j), band[rows*(j-i):]), i, j})
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	})
+	if err != nil {
+		return nil, err
 	}
+	t.tiles = slices.Concat(bands...)
 	norms := make([]float64, len(t.tiles))
-	err := parallel.ForWorker(ctx, len(t.tiles), 1, func(worker, index, _ int) {
+	err = parallel.ForWorker(ctx, len(t.tiles), 1, func(worker, index, _ int) {
 		part := t.tiles[index]
 		source(part.Dense, part.i, part.j)
 		if part.i == part.j {
