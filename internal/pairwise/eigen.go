@@ -22,7 +22,7 @@ type Spectrum struct {
 }
 
 // iterates says whether k eigenpairs are few enough to be found by iteration.
-func iterates(n, k int) bool { return n > 200 && 16*k < n }
+func iterates(n, k int) bool { return n > 200 && 10*k < n }
 
 // SpectrumBytes is the memory that a Table of n rows and its Spectrum take.
 func SpectrumBytes(n, k int) float64 {
@@ -51,7 +51,7 @@ func (t *Table) Spectrum(ctx context.Context, k int) (Spectrum, error) {
 	}
 
 	if iterates(t.n, k) {
-		s.Eigen, err = linalg.TopEigenOf(ctx, t.centeredOperator(ctx, k), k)
+		s.Eigen, err = linalg.TopEigenOf(ctx, t.centeredOperator(ctx), k)
 	} else {
 		s.Eigen, err = linalg.TopEigen(ctx, t.centeredCopy(s.Means), k)
 	}
@@ -80,12 +80,8 @@ func (t *Table) centeredCopy(means []float64) linalg.Dense {
 
 // centeredOperator centres the vectors before and after each product, which
 // spares a pass over the table.
-func (t *Table) centeredOperator(ctx context.Context, k int) linalg.Operator {
-	block := group
-	if k > group {
-		block = 2 * group
-	}
-	return linalg.Centered(linalg.Operator{Size: t.n, Block: block, Apply: func(dst, src linalg.Dense) error {
+func (t *Table) centeredOperator(ctx context.Context) linalg.Operator {
+	return linalg.Centered(linalg.Operator{Size: t.n, Block: group, Apply: func(dst, src linalg.Dense) error {
 		return t.multiply(ctx, dst, src)
 	}})
 }

@@ -20,18 +20,19 @@ type Ruler struct {
 	metric       neighbors.Metric
 	shift, scale []float64 // move the points to the origin, in units
 	from, to     points
+	within       bool // from and to are the same points
 }
 
 type points struct {
 	linalg.Dense
 	centered linalg.Dense // after shift and scale
-	norms []float64 // of those rows, squared
+	norms    []float64    // of those rows, squared
 }
 
 // NewRuler returns the ruler between the rows of x. With Precomputed, x is
 // their table of distances.
 func NewRuler(ctx context.Context, x linalg.Dense, metric neighbors.Metric) (*Ruler, error) {
-	r := &Ruler{metric: metric, Unit: 1}
+	r := &Ruler{metric: metric, Unit: 1, within: true}
 	if metric == neighbors.Cosine {
 		r.shift, r.scale = make([]float64, x.Cols+1), slices.Repeat([]float64{1}, x.Cols+1)
 	} else if err := r.fit(ctx, x); err != nil {
@@ -59,7 +60,7 @@ func (r *Ruler) fit(ctx context.Context, x linalg.Dense) error {
 func (r *Ruler) From(ctx context.Context, x linalg.Dense) (*Ruler, error) {
 	from, err := r.prepare(ctx, x)
 	other := *r
-	other.from = from
+	other.from, other.within = from, false
 	return &other, err
 }
 
@@ -162,7 +163,12 @@ const slack = 1e-9
 // measures again directly where that cancels.
 func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 	from, to := r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols)
-	linalg.GemmSerial(-2, r.from.centered.RowRange(i, i+tile.Rows), to.Standardized(r.shift, r.scale).T(), 0, tile)
+	if centered := r.from.centered.RowRange(i, i+tile.Rows); r.within && i == j && tile.Rows == tile.Cols {
+		linalg.SyrkSerial(-2, centered, 0, tile)
+		tile.Mirror()
+	} else {
+		linalg.GemmSerial(-2, centered, to.Standardized(r.shift, r.scale).T(), 0, tile)
+	}
 	norms := r.to.norms[j:]
 	for a := range tile.Rows {
 		row, norm := tile.Row(a), r.from.norms[i+a]

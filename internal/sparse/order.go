@@ -3,6 +3,7 @@ package sparse
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 )
 
@@ -42,11 +43,20 @@ type clique struct {
 const noParent = -1
 
 // minimumDegree returns the steps of the elimination of the symmetric matrix m.
+// The last step, which may have no pivots, is the ancestor of all others.
 func minimumDegree(ctx context.Context, m *Matrix) ([]clique, error) {
 	n := m.Len()
 	e := &elimination{variables: make([]variable, n), remaining: n, byDegree: make([][]int32, n), mark: make([]int, n)}
+	// A hub would be rescanned in nearly every step, only to be taken last.
+	hubDegree := 10 * max(int(math.Sqrt(float64(n))), len(m.Column)/n)
+	hubs := clique{parent: noParent}
 	for i := range e.variables {
 		column, _ := m.Row(i)
+		if len(column) > hubDegree {
+			hubs.pivots = append(hubs.pivots, int32(i))
+			e.remaining--
+			continue
+		}
 		others := slices.DeleteFunc(slices.Clone(column), func(j int32) bool { return int(j) == i })
 		e.variables[i] = variable{merged: []int32{int32(i)}, neighbours: others, degree: len(others)}
 		e.byDegree[len(others)] = append(e.byDegree[len(others)], int32(i))
@@ -58,7 +68,12 @@ func minimumDegree(ctx context.Context, m *Matrix) ([]clique, error) {
 		e.mergeTwins(c.members)
 		e.requeue(c)
 	}
-	return e.cliques, ctx.Err()
+	for index := range e.cliques {
+		if c := &e.cliques[index]; c.parent == noParent {
+			c.parent = len(e.cliques)
+		}
+	}
+	return append(e.cliques, hubs), ctx.Err()
 }
 
 func (e *elimination) takeLeast() *variable {

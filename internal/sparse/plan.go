@@ -43,11 +43,7 @@ func NewPlan(ctx context.Context, m *Matrix) (*Plan, error) {
 		p.fronts = append(p.fronts, f)
 		return len(p.fronts) - 1
 	}
-	for step := range steps {
-		if steps[step].parent == noParent {
-			add(step)
-		}
-	}
+	add(len(steps) - 1)
 	for place, row := range p.order {
 		p.place[row] = int32(place)
 	}

@@ -5,6 +5,8 @@ package sparse
 import (
 	"context"
 	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
 // Matrix is a square matrix stored as compressed rows. A row's entries may be
@@ -44,7 +46,10 @@ func (m *Matrix) transpose() *Matrix {
 	return t
 }
 
-// Gram returns mᵀm.
+// bytesPerEntry covers an entry of a growing matrix, and its copy in a Plan.
+const bytesPerEntry = 32
+
+// Gram returns mᵀm, or an error if that will not fit in memory.
 func (m *Matrix) Gram(ctx context.Context) (*Matrix, error) {
 	n, t := m.Len(), m.transpose()
 	g := &Matrix{Start: make([]int, n+1)}
@@ -62,6 +67,11 @@ func (m *Matrix) Gram(ctx context.Context) (*Matrix, error) {
 			}
 		}
 		g.Start[j+1] = len(g.Column)
+		if j%1024 == 1023 { // the rows so far show how large the whole will be
+			if err := memory.Check(bytesPerEntry*float64(len(g.Column))*float64(n)/float64(j+1), "the sparse matrix"); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return g, ctx.Err()
 }

@@ -3,8 +3,10 @@ package sparse
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -76,7 +78,17 @@ func TestOrderKeepsAStarSparse(t *testing.T) {
 		m.Column, m.Value = append(m.Column, 0, i), append(m.Value, 1, 1)
 		m.Start = append(m.Start, len(m.Column))
 	}
-	if entries := plan(t, m).Bytes() / 8; entries > n*n/100 {
+	p := plan(t, m)
+	if entries := p.Bytes() / 8; entries > n*n/100 {
 		t.Errorf("the factor holds %v entries", entries)
+	}
+	if err := p.Factorize(t.Context(), 1); err != nil {
+		t.Fatal(err)
+	}
+	// The hub's row is (n, 1, 1, …), and every other has 1 at the hub and 2 on the diagonal.
+	x, b := make([]float64, n), slices.Repeat([]float64{3}, n)
+	b[0] = 2*n - 1
+	if p.solve(x, b); !floats.EqualApprox(x, slices.Repeat([]float64{1}, n), 1e-11) {
+		t.Errorf("the solution starts %v, want all ones", x[:3])
 	}
 }

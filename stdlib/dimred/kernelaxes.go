@@ -68,14 +68,14 @@ func (p innerProducts) axes(ctx context.Context, n, k int) (kernelAxes, error) {
 			unexplained -= (value / spectrum.Norm) * (value / spectrum.Norm)
 		}
 	}
-	if math.IsInf(floats.Norm(a.values, math.Inf(1)), 0) {
+	a.residual = spectrum.Norm * math.Sqrt(max(unexplained, 0)) * p.unit * p.unit
+	if math.IsInf(floats.Norm(a.values, math.Inf(1))+a.residual, 0) {
 		return kernelAxes{}, linalg.ErrNotFinite
 	}
 	if kept > 0 {
 		// Negative eigenvalues can leave the trace below the sum of the leading ones.
 		floats.Scale(1/max(spectrum.Trace, kept), a.shares)
 	}
-	a.residual = spectrum.Norm * math.Sqrt(max(unexplained, 0)) * p.unit * p.unit
 
 	fixSigns(spectrum.Vectors)
 	summary, err := linalg.Describe(ctx, spectrum.Vectors)

@@ -75,8 +75,8 @@ func LLEContext(ctx context.Context, X mat.Matrix, k int, options *LLEOptions) (
 		return nil, err
 	}
 	n, count := float64(in.Rows), float64(r.neighborhood.count)
-	if err := checkLLEFits(n * (40*min(n, 4*count) + 64*float64(k))); err != nil {
-		return nil, err
+	if err := memory.Check(n*(40*min(n, 4*count)+64*float64(k)), "the sparse matrix"); err != nil {
+		return nil, lleWayOut(err)
 	}
 	lists, err := r.neighborhood.findConnected(ctx, in)
 	if err != nil {
@@ -97,11 +97,9 @@ func LLEContext(ctx context.Context, X mat.Matrix, k int, options *LLEOptions) (
 	return r, nil
 }
 
-func checkLLEFits(bytes float64) error {
-	if err := memory.Check(bytes, "solving for the embedding"); err != nil {
-		return fmt.Errorf("%w; use fewer Neighbors, fit a sample of the rows and Transform the rest, or use UMAP", err)
-	}
-	return nil
+// lleWayOut adds advice to an error that memory is short.
+func lleWayOut(err error) error {
+	return fmt.Errorf("%w; use fewer Neighbors, fit a sample of the rows and Transform the rest, or use UMAP", err)
 }
 
 // residualMatrix returns I − W.
@@ -125,14 +123,14 @@ func residualMatrix(lists *neighbors.Lists, weights linalg.Dense) *sparse.Matrix
 func leastDisturbed(ctx context.Context, a *sparse.Matrix, k int) (linalg.Dense, error) {
 	gram, err := a.Gram(ctx)
 	if err != nil {
-		return linalg.Dense{}, err
+		return linalg.Dense{}, cmp.Or(ctx.Err(), lleWayOut(err))
 	}
 	plan, err := sparse.NewPlan(ctx, gram)
 	if err != nil {
 		return linalg.Dense{}, err
 	}
-	if err := checkLLEFits(plan.Bytes()); err != nil {
-		return linalg.Dense{}, err
+	if err := memory.Check(plan.Bytes(), "factorising the sparse matrix"); err != nil {
+		return linalg.Dense{}, lleWayOut(err)
 	}
 	// The matrix is singular. A shift changes no eigenvector, and the least that
 	// outweighs rounding keeps the eigenvalues farthest apart.

@@ -55,12 +55,14 @@ func lleByHand(X *mat.Dense, count int, regularization float64) []float64 {
 func TestLLEFindsTheSmallestEigenvalues(t *testing.T) {
 	sheet := curvedSheet(12, 200, 5)
 	twoClumps := generate(200, 5, func(i, j int) float64 { return sheet.At(min(max(i, 14), 185), j) })
+	fiveClumps := generate(200, 5, func(i, j int) float64 { return sheet.At(max(i, min(i/13, 4)*13+12), j) })
 	for name, c := range map[string]struct {
 		X        *mat.Dense
 		count, k int
 		zero     bool
 	}{
 		"usual": {sheet, 12, 3, false}, "many neighbours": {sheet, 60, 2, false}, "all axes": {curvedSheet(13, 25, 3), 7, 24, false},
+		"five clumps":    {fiveClumps, 12, 6, true},
 		"few neighbours": {sheet, 5, 12, false}, "two clumps": {twoClumps, 12, 4, true}, "two clumps, all axes": {twoClumps, 12, 199, true},
 	} {
 		got := must(dimred.LLE(c.X, c.k, &dimred.LLEOptions{Neighbors: c.count, Regularization: 0.01}))
