@@ -22,6 +22,9 @@ type kernelAxes struct {
 	embedding linalg.Dense
 	values    []float64
 	shares    []float64 // of the sum of all eigenvalues
+	// overfull says that negative eigenvalues bring that sum below the sum of the
+	// axes' own, which then stands in for it.
+	overfull bool
 	// place embeds new rows.
 	place func(ctx context.Context, rows input) (linalg.Dense, error)
 	// residual is the Frobenius norm of what the axes leave of the table. It is
@@ -73,7 +76,7 @@ func (p innerProducts) axes(ctx context.Context, n, k int) (kernelAxes, error) {
 		return kernelAxes{}, linalg.ErrNotFinite
 	}
 	if kept > 0 {
-		// Negative eigenvalues can leave the trace below the sum of the leading ones.
+		a.overfull = kept > spectrum.Trace+1e-9*kept
 		floats.Scale(1/max(spectrum.Trace, kept), a.shares)
 	}
 
@@ -205,6 +208,9 @@ func (a *kernelAxes) tables(title string, notes ...string) []view.Table {
 		view.Column{Name: "share", Values: a.shares},
 		view.Column{Name: "cumulative", Values: runningTotals(a.shares)})
 	spectrum.Notes = notes
+	if a.overfull {
+		spectrum.Notes = append(spectrum.Notes, "Some eigenvalues are negative, so no embedding fits exactly; the shares compare only these axes.")
+	}
 	for j, share := range a.shares {
 		if share == 0 {
 			spectrum.Notes = append(spectrum.Notes, fmt.Sprintf("From %s on no eigenvalue is positive, so those columns of the embedding are 0.", names[j]))

@@ -3,6 +3,7 @@ package dimred_test
 import (
 	"context"
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -65,6 +66,9 @@ func TestMDSOfDistancesThatNoFlatSpaceHas(t *testing.T) {
 	got := must(dimred.MDS(D, 4, &dimred.MDSOptions{Metric: dimred.Precomputed}))
 	checkClose(t, "values", asColumn(got.Values...), asColumn(2, 2, 0, -1), 1e-14)
 	checkClose(t, "the last axes", got.Embedding.Slice(0, 4, 2, 4), mat.NewDense(4, 2, nil), 0)
+	if notes := strings.Join(got.Tables()[0].Notes, " "); !strings.Contains(notes, "negative") || !strings.Contains(notes, "From Z3 on") {
+		t.Errorf("the notes are %q", notes)
+	}
 }
 
 func TestMDSLeavesAxesBeyondTheRankEmpty(t *testing.T) {
