@@ -28,4 +28,12 @@ func NewStub(target *unsafe.Pointer) (Stub, error) {
 	return Stub{unsafe.Add(firstStub(), i*stubSize)}, nil
 }
 
+// SkipStub returns the function value that fn jumps to if its code is a stub, and else fn.
+func SkipStub(fn unsafe.Pointer) unsafe.Pointer {
+	if i := (*(*uintptr)(fn) - uintptr(firstStub())) / stubSize; i < stubCount {
+		return *stubTargets[i]
+	}
+	return fn
+}
+
 func firstStub() unsafe.Pointer

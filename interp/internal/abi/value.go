@@ -82,17 +82,6 @@ func Reinterpret(t reflect.Type, p unsafe.Pointer) reflect.Value {
 	return reflect.ValueOf(Interface{unsafe.Pointer(header(t)), p}.Any())
 }
 
-// Body returns the function that was given to reflect.MakeFunc to make fn.
-// Calling it saves the trip through registers and back that fn.Call takes.
-func Body(fn reflect.Value) func([]reflect.Value) []reflect.Value {
-	type madeFunc struct {
-		code, stackMap, argLen, registerMap uintptr
-		typ                                 *rtype
-		body                                func([]reflect.Value) []reflect.Value
-	}
-	return (*madeFunc)(FuncPointer(fn)).body
-}
-
 // Poke stores a word that lowered code reads without synchronisation.
 //
 //go:norace

@@ -10,10 +10,10 @@ import (
 // conversion is yaegi's hook for conversions. It adds those of unsafe.Pointer,
 // and does the numeric ones without allocating or rounding twice. Nil leaves a
 // conversion to yaegi.
-func (fn *function) conversion(from, to reflect.Type) func(src, dst reflect.Value) {
+func (p *printer) conversion(from, to reflect.Type) hook {
 	switch source, target := reflect.Zero(from), reflect.Zero(to); {
-	case from == to:
-		return func(src, _ reflect.Value) { fn.machine.Watch(src) }
+	case p.hooks[to] != nil:
+		return p.hooks[to]
 	case to.Kind() == reflect.Pointer:
 		// Lowered code gives a pointer its type only to follow it.
 		return func(src, dst reflect.Value) {
@@ -42,7 +42,7 @@ func (fn *function) conversion(from, to reflect.Type) func(src, dst reflect.Valu
 	return nil
 }
 
-func numeric[N int64 | uint64 | float64](get func(reflect.Value) N, target reflect.Value) func(src, dst reflect.Value) {
+func numeric[N int64 | uint64 | float64](get func(reflect.Value) N, target reflect.Value) hook {
 	// A float that is out of range gives what the processor gives, which depends on the width.
 	switch target.Kind() {
 	case reflect.Int8, reflect.Int16, reflect.Int32:

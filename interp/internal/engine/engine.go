@@ -33,28 +33,41 @@ func newFunction(m *rt.Machine, f *form.Func) *function {
 	return fn
 }
 
-func (fn *function) call(args []reflect.Value) []reflect.Value {
-	return fn.machine.Interpret(fn.form, fn.body, args)
-}
-
-// Value returns a function value, of f's erased type, that runs f.
-func Value(m *rt.Machine, f *form.Func) reflect.Value {
-	return reflect.MakeFunc(f.Signature(0), newFunction(m, f).call)
-}
-
-// closureMaker returns a function from the variables that f captures to a closure of f.
-func closureMaker(m *rt.Machine, f *form.Func) reflect.Value {
-	fn, signature := newFunction(m, f), f.Signature(f.Captured)
-	return reflect.MakeFunc(f.Maker(), func(captured []reflect.Value) []reflect.Value {
-		closure := reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
-			return fn.call(slices.Concat(captured, args))
-		})
-		return []reflect.Value{reflect.ValueOf(abi.FuncPointer(closure))}
+// value returns a function value that runs fn with some captured variables.
+//
+//go:noinline
+func (fn *function) value(signature reflect.Type, captured []reflect.Value) reflect.Value {
+	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
+		if captured != nil {
+			args = slices.Concat(captured, args)
+		}
+		return fn.machine.Interpret(fn.form, fn.body, args)
 	})
 }
 
+// interpreted recognises the results of value.
+var interpreted = abi.FamilyOf(new(function).value(reflect.TypeFor[func()](), nil))
+
+// Value returns a function value, of f's erased type, that runs f.
+func Value(m *rt.Machine, f *form.Func) reflect.Value {
+	return newFunction(m, f).value(f.Signature(0), nil)
+}
+
+// closureMaker returns a function from the variables that f captures to a closure of f.
+func closureMaker(m *rt.Machine, f *form.Func) callee {
+	fn, signature := newFunction(m, f), f.Signature(f.Captured)
+	return func(variables []reflect.Value) []reflect.Value {
+		captured := make([]reflect.Value, len(variables))
+		for i, v := range variables {
+			captured[i] = reflect.ValueOf(v.Interface()) // a copy, since v is the caller's variable
+		}
+		return []reflect.Value{reflect.ValueOf(abi.FuncPointer(fn.value(signature, captured)))}
+	}
+}
+
 func (fn *function) compile() rt.Body {
-	source, symbols := fn.print()
+	p := fn.print()
+	source, symbols := p.text.String(), p.symbols
 	if os.Getenv("DBG") == "all" {
 		os.WriteFile("/tmp/last.go", []byte(source), 0o600)
 	}
@@ -62,7 +75,7 @@ func (fn *function) compile() rt.Body {
 	yaegi := interp.New(interp.Options{Stderr: io.Discard})
 	err := yaegi.Use(interp.Exports{
 		"host/host":                      symbols,
-		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(fn.conversion)},
+		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(p.conversion)},
 	})
 	if err == nil {
 		_, err = yaegi.Eval(source)

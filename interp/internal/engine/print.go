@@ -16,15 +16,19 @@ type printer struct {
 	text    strings.Builder
 	symbols map[string]reflect.Value
 	types   map[reflect.Type]string
+
+	hooks       map[reflect.Type]hook // by marker type
+	markersUsed map[reflect.Type]int
 }
 
-// print returns the source of package cell, with the function as F, and the symbols of package host.
-func (fn *function) print() (string, map[string]reflect.Value) {
-	p := &printer{function: fn, types: map[reflect.Type]string{}, symbols: map[string]reflect.Value{
+// print writes package cell, with the function as F. It imports its symbols from package host.
+func (fn *function) print() *printer {
+	p := &printer{function: fn, types: map[reflect.Type]string{}, hooks: map[reflect.Type]hook{}, markersUsed: map[reflect.Type]int{}}
+	p.symbols = map[string]reflect.Value{
 		"P":         reflect.ValueOf((*unsafe.Pointer)(nil)),
 		"Attention": reflect.ValueOf(&fn.machine.Attention),
 		"Loop":      reflect.ValueOf(fn.machine.Loop),
-	}}
+	}
 	f := fn.form
 	p.line("package cell\nimport . \"host\"")
 	p.line("func F(%s) (%s) {", p.declarations(f.Results, f.Results+f.Params), p.declarations(0, f.Results))
@@ -34,16 +38,16 @@ func (fn *function) print() (string, map[string]reflect.Value) {
 		p.line("var %s", p.declarations(i, i+1))
 	}
 	p.line("var at %s\nbegin:", p.typeName(reflect.TypeFor[int]()))
-	// A conversion to a variable's own type tells the machine where the variable is.
-	p.line("%s(at)", p.typeName(reflect.TypeFor[int]()))
+	watch := func(variable, _ reflect.Value) { fn.machine.Watch(variable) }
+	p.pass("at", reflect.TypeFor[int](), watch)
 	for _, i := range f.Watched {
-		p.line("%s(%s)", p.typeName(f.Vars[i]), form.Var(i))
+		p.pass(form.Var(i), f.Vars[i], watch)
 	}
 	for i, s := range f.Body {
 		p.statement(i, s)
 	}
 	p.line("}")
-	return p.text.String(), p.symbols
+	return p
 }
 
 func (p *printer) line(format string, args ...any) {
@@ -80,8 +84,6 @@ func (p *printer) symbolName(i int) string {
 		return p.typeName(symbol.Type)
 	case symbol.Slot != nil:
 		p.symbols[name] = reflect.ValueOf(&symbol.Slot.Code)
-	case symbol.Closure != nil:
-		p.symbols[name] = closureMaker(p.machine, symbol.Closure)
 	default:
 		p.symbols[name] = symbol.Value
 	}
@@ -107,13 +109,7 @@ func (p *printer) statement(i int, s form.Stmt) {
 		}
 	case form.Plain:
 		p.lowered(s.Text)
-	case form.CallValue:
-		p.lowered(s.Calling(fmt.Sprintf("(*%s(P(&%s)))", p.typeName(reflect.PointerTo(p.form.Symbols[s.Symbol].Type)), s.Callee)))
 	default:
-		if slot := p.form.Symbols[s.Symbol].Slot; slot != nil {
-			p.lowered(s.Calling("(*" + p.export(reflect.NewAt(slot.Signature, unsafe.Pointer(&slot.Code))) + ")"))
-		} else {
-			p.lowered(s.Calling(p.symbolName(s.Symbol)))
-		}
+		p.call(s)
 	}
 }

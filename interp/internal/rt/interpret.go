@@ -44,6 +44,18 @@ func (m *Machine) Watch(variable reflect.Value) {
 	s.watched = append(s.watched, variable)
 }
 
+// Registers carry operands from one statement of an interpreted call to the next.
+type Registers struct{ Args, Results []reflect.Value }
+
+// Registers returns the calling goroutine's registers, with room for some arguments.
+func (m *Machine) Registers(args int) *Registers {
+	r := &m.current().registers
+	for len(r.Args) < args {
+		r.Args = append(r.Args, reflect.Value{})
+	}
+	return r
+}
+
 // Loop is Poll at an interpreted LoopHead. If it returns true, the body must
 // return at once, and compiled code takes over.
 func (m *Machine) Loop() bool {
