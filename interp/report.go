@@ -3,7 +3,6 @@ package interp
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -18,7 +17,6 @@ func plainError(name, message string) *lang.Error {
 }
 
 func internalError(problem any) *lang.Error {
-	problem = fmt.Sprint(problem, string(debug.Stack())) // DBG
 	return plainError("InternalError", check.Tidy(fmt.Sprintf("eigenbook cannot run this cell; please report it: %v", problem)))
 }
 

@@ -14,12 +14,6 @@ type madeFunc struct {
 
 func (f *madeFunc) bodyCode() uintptr { return **(**uintptr)(unsafe.Pointer(&f.body)) }
 
-// Body returns the function that was given to reflect.MakeFunc to make fn.
-// Calling it saves the trip through registers and back that fn.Call takes.
-func Body(fn reflect.Value) func([]reflect.Value) []reflect.Value {
-	return (*madeFunc)(FuncPointer(fn)).body
-}
-
 // Family is the functions that reflect.MakeFunc has made from one function literal.
 type Family struct{ code, bodyCode uintptr }
 
@@ -30,6 +24,7 @@ func FamilyOf(fn reflect.Value) Family {
 }
 
 // Body returns the body of a function value, or nil unless it is of the family and has the type.
+// Calling the body saves a trip through registers and back.
 func (f Family) Body(fn unsafe.Pointer, t reflect.Type) func([]reflect.Value) []reflect.Value {
 	if fn == nil || *(*uintptr)(fn) != f.code {
 		return nil

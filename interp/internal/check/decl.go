@@ -18,6 +18,9 @@ type decl struct {
 	source   *Source
 	mentions map[string]bool
 	methods  []*decl // of a type
+	// For the body of a closure: the name of its variable, and the variables that it uses.
+	closureOf string
+	pinned    map[string]*Variable
 
 	// The outcome of the latest check:
 	uses    map[string]use
@@ -55,7 +58,9 @@ func (d *decl) title() string {
 
 // again returns a copy to check afresh, leaving d as it is should the cell fail.
 func (d *decl) again() *decl {
-	return &decl{name: d.name, receiver: d.receiver, node: d.node, source: d.source, mentions: d.mentions, uses: d.uses}
+	fresh := *d
+	fresh.methods, fresh.health, fresh.problem = nil, sound, ""
+	return &fresh
 }
 
 func newDecl(name *ast.Ident, node ast.Decl, src *Source) *decl {
@@ -165,6 +170,7 @@ func (p *plan) adoptMethods(d *decl) {
 func (p *plan) add(d *decl) {
 	p.decls = append(p.decls, d)
 	p.declared[d.title()] = d
+	maps.Copy(p.variables, d.pinned)
 }
 
 func (p *plan) changed(name string) {
@@ -220,7 +226,7 @@ func (p *plan) excuse(errs []types.Error) (found bool) {
 			d.health = brokenBody
 		}
 		at, _ := p.Locate(errs[i].Pos)
-		d.problem = d.title() + " no longer compiles; define it again. " +
+		d.problem = Tidy(d.title()) + " no longer compiles; define it again. " +
 			at.Cell + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": " + Tidy(errs[i].Msg)
 	}
 	return found

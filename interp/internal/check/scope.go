@@ -7,6 +7,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 	"unsafe"
 )
 
@@ -27,6 +29,7 @@ type Scope struct {
 
 	names   map[string]*binding
 	users   map[string]map[*decl]bool // by each name that they mention
+	lifted  map[string]string         // the function that holds each closure variable's latest body
 	aliases map[string]string         // generated import name to path
 
 	ids    map[*types.TypeName]int
@@ -55,11 +58,14 @@ type Variable struct {
 	Shared bool
 }
 
+// generatedName is a name for the variable that no other can hide.
+func (v *Variable) generatedName() string { return v.Name + "·" + strconv.Itoa(v.ID) }
+
 // NewScope returns a scope in which some packages are already imported.
 func NewScope(fset *token.FileSet, library Library, preloaded []string) *Scope {
 	s := &Scope{
 		fset: fset, library: library, sources: map[*token.File]sourceFile{},
-		names: map[string]*binding{}, users: map[string]map[*decl]bool{}, aliases: map[string]string{},
+		names: map[string]*binding{}, users: map[string]map[*decl]bool{}, aliases: map[string]string{}, lifted: map[string]string{},
 		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{},
 	}
 	for _, p := range preloaded {
@@ -74,7 +80,9 @@ func (s *Scope) nextID() int {
 }
 
 // Names returns every name in scope, sorted.
-func (s *Scope) Names() []string { return slices.Sorted(maps.Keys(s.names)) }
+func (s *Scope) Names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.names)), func(name string) bool { return strings.Contains(name, "·") })
+}
 
 // Lookup returns what a name means: a variable, a constant, type or function,
 // or the path of a package. All are zero if it means nothing.
@@ -111,6 +119,11 @@ func (s *Scope) bind(name string, b *binding) {
 // Commit brings a cell's declarations into scope. Its variables follow one by one, through Bind.
 func (s *Scope) Commit(c *Cell) {
 	for name, b := range c.bindings {
+		if b.decl != nil && b.decl.closureOf != "" && s.lifted[b.decl.closureOf] != name {
+			s.bind(s.lifted[b.decl.closureOf], new(binding))
+			delete(s.names, s.lifted[b.decl.closureOf])
+			s.lifted[b.decl.closureOf] = name
+		}
 		s.bind(name, b)
 	}
 	maps.Copy(s.latest, c.Types)

@@ -103,6 +103,7 @@ func (p *plan) hoistVariables(first *checked, cell *Cell) (body []ast.Stmt) {
 		if i == len(p.statements)-1 {
 			stmt = show(stmt, first.info)
 		}
+		p.liftClosure(stmt, first, storage)
 		body = append(body, asAssignment(stmt))
 		if introduced[i] != nil {
 			body = append(body, callStmt(DefinedFunc, intLiteral(len(cell.Steps))))
@@ -143,7 +144,7 @@ func (p *plan) rename(first *checked, storage map[*types.Var]*Variable, last map
 				continue
 			}
 			if newest := last[v.Name]; newest != nil && (newest != v || taken[v.Name]) {
-				id.Name = v.Name + "·" + strconv.Itoa(v.ID)
+				id.Name = v.generatedName()
 			}
 			p.variables[id.Name] = v
 		}

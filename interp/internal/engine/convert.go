@@ -12,8 +12,12 @@ import (
 // conversion to yaegi.
 func (p *printer) conversion(from, to reflect.Type) hook {
 	switch source, target := reflect.Zero(from), reflect.Zero(to); {
-	case p.hooks[to] != nil:
-		return p.hooks[to]
+	case to == reflect.TypeFor[Host]():
+		actions := p.actions
+		return func(at, _ reflect.Value) {
+			frame := (*rt.Frame)(unsafe.Pointer(at.UnsafeAddr()))
+			actions[frame.At](frame)
+		}
 	case to.Kind() == reflect.Pointer:
 		// Lowered code gives a pointer its type only to follow it.
 		return func(src, dst reflect.Value) {

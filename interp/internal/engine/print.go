@@ -3,66 +3,60 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
 // printer writes a function as source for yaegi.
 type printer struct {
-	*function
-	text    strings.Builder
+	machine *rt.Machine
+	fn      *form.Func
+	// vars holds the function's variables, then the statement counter, then one for each computed argument.
+	vars    []reflect.Type
+	at      string
+	body    strings.Builder
 	symbols map[string]reflect.Value
 	types   map[reflect.Type]string
-
-	hooks       map[reflect.Type]hook // by marker type
-	markersUsed map[reflect.Type]int
+	// actions holds what the host does for each statement that yaegi leaves to it.
+	actions []func(*rt.Frame)
 }
 
-// print writes package cell, with the function as F. It imports its symbols from package host.
-func (fn *function) print() *printer {
-	p := &printer{function: fn, types: map[reflect.Type]string{}, hooks: map[reflect.Type]hook{}, markersUsed: map[reflect.Type]int{}}
-	p.symbols = map[string]reflect.Value{
-		"P":         reflect.ValueOf((*unsafe.Pointer)(nil)),
-		"Attention": reflect.ValueOf(&fn.machine.Attention),
-		"Loop":      reflect.ValueOf(fn.machine.Loop),
-	}
-	f := fn.form
-	p.line("package cell\nimport . \"host\"")
-	p.line("func F(%s) (%s) {", p.declarations(f.Results, f.Results+f.Params), p.declarations(0, f.Results))
-	// yaegi allocates the whole frame at the call, and would do it again at each declaration that it ran.
-	p.line("goto begin")
-	for i := f.Results + f.Params; i < len(f.Vars); i++ {
-		p.line("var %s", p.declarations(i, i+1))
-	}
-	p.line("var at %s\nbegin:", p.typeName(reflect.TypeFor[int]()))
-	watch := func(variable, _ reflect.Value) { fn.machine.Watch(variable) }
-	p.pass("at", reflect.TypeFor[int](), watch)
-	for _, i := range f.Watched {
-		p.pass(form.Var(i), f.Vars[i], watch)
+// Host is the target of a conversion that runs the action of the current
+// statement. yaegi calls a function through reflect.Call, but its hook for
+// conversions directly.
+type Host int
+
+func print(m *rt.Machine, f *form.Func) *printer {
+	p := &printer{
+		machine: m, fn: f, vars: append(slices.Clone(f.Vars), reflect.TypeFor[int]()), at: form.Var(len(f.Vars)),
+		types: map[reflect.Type]string{}, actions: make([]func(*rt.Frame), len(f.Body)),
+		symbols: map[string]reflect.Value{
+			"P": reflect.ValueOf((*unsafe.Pointer)(nil)), "Host": reflect.ValueOf((*Host)(nil)), "Attention": reflect.ValueOf(&m.Attention),
+		},
 	}
 	for i, s := range f.Body {
 		p.statement(i, s)
 	}
-	p.line("}")
 	return p
 }
 
-func (p *printer) line(format string, args ...any) {
-	fmt.Fprintf(&p.text, format+"\n", args...)
-}
-
-func (p *printer) lowered(text string) { p.line("%s", form.Expand(text, p.symbolName)) }
-
-func (p *printer) declarations(from, to int) string {
-	var list []string
-	for i := from; i < to; i++ {
-		list = append(list, form.Var(i)+" "+p.typeName(p.form.Vars[i]))
+// source returns the function's package. The declarations are jumped over,
+// since running one would replace the variable that the frame already has.
+func (p *printer) source() string {
+	var text strings.Builder
+	text.WriteString("package cell\nimport . \"host\"\nfunc F() {\ngoto begin\n")
+	for i, t := range p.vars {
+		fmt.Fprintf(&text, "var %s %s\n", form.Var(i), p.typeName(t))
 	}
-	return strings.Join(list, ", ")
+	return text.String() + "begin:\n{}\n" + p.body.String() + "}\n"
 }
+
+func (p *printer) line(text string) { p.body.WriteString(form.Expand(text, p.symbolName) + "\n") }
 
 func (p *printer) export(v reflect.Value) string {
 	name := "H" + strconv.Itoa(len(p.symbols))
@@ -78,7 +72,7 @@ func (p *printer) typeName(t reflect.Type) string {
 }
 
 func (p *printer) symbolName(i int) string {
-	symbol, name := p.form.Symbols[i], "S"+strconv.Itoa(i)
+	symbol, name := p.fn.Symbols[i], "S"+strconv.Itoa(i)
 	switch {
 	case symbol.Type != nil:
 		return p.typeName(symbol.Type)
@@ -90,26 +84,33 @@ func (p *printer) symbolName(i int) string {
 	return name
 }
 
+func (p *printer) mark(i int) { p.line(p.at + " = " + p.export(reflect.ValueOf(i))) }
+
+// act leaves statement i, which has been marked, to the host.
+func (p *printer) act(i int, action func(*rt.Frame)) {
+	p.actions[i] = action
+	p.line("Host(" + p.at + ")")
+}
+
 func (p *printer) statement(i int, s form.Stmt) {
-	mark := func() { p.line("at = %s", p.export(reflect.ValueOf(i+1))) }
-	if s.Op == form.LoopHead {
-		p.line("if *Attention {")
-		mark()
-		p.line("if Loop() {\nreturn\n}\n}")
-		return
-	}
-	if s.Site.Pos.IsValid() || s.Bounds != nil {
-		mark()
-	}
 	switch s.Op {
 	case form.Label:
-		p.line("%s:", s.Text)
-		if next := p.form.Body[i+1]; next.Op == form.Label || next.Text == "return" {
+		p.line(s.Text + ":")
+		if next := p.fn.Body[i+1]; next.Op == form.Label || next.Text == "return" {
 			p.line("{}") // yaegi fails on a second label, and on a return that two jumps reach
 		}
+	case form.LoopHead:
+		p.line("if *Attention {")
+		p.mark(i)
+		p.act(i, (*rt.Frame).Loop)
+		p.line("if " + p.at + " == " + p.export(reflect.ValueOf(rt.Resumed)) + " {\nreturn\n}\n}")
 	case form.Plain:
-		p.lowered(s.Text)
+		if s.Site.Pos.IsValid() || s.Bounds != nil {
+			p.mark(i)
+		}
+		p.line(s.Text)
 	default:
-		p.call(s)
+		p.mark(i)
+		p.act(i, p.call(s))
 	}
 }

@@ -32,8 +32,6 @@ type Func struct {
 	Results, Params, Captured int
 	Body                      []Stmt
 	Symbols                   []Symbol
-	// Watched lists the variables that the function's Peeks read.
-	Watched []int
 	// Defers is nil unless the function defers calls.
 	Defers *Defers
 
@@ -100,7 +98,7 @@ type Site struct {
 	WholeLine bool
 }
 
-// Frame holds the Watched variables of one interpreted call.
+// Frame holds the variables of one interpreted call.
 type Frame []reflect.Value
 
 // Operand is a value that a tier needs after a panic has ended the body.

@@ -13,7 +13,7 @@ import (
 func (b *builder) beginDefers(fn *ssa.Function) {
 	if fn.Recover != nil {
 		b.defers = b.runtime("NewDefers", rt.NewDefers)[0]
-		b.out.Defers = &form.Defers{Stack: b.afterPanic(b.defers)}
+		b.out.Defers = &form.Defers{Stack: afterPanic(b.defers)}
 	}
 }
 
@@ -21,15 +21,12 @@ func (b *builder) beginDefers(fn *ssa.Function) {
 func (b *builder) endDefers(fn *ssa.Function) {
 	if fn.Recover != nil {
 		for _, place := range b.resultPlaces(fn) {
-			b.out.Defers.Results = append(b.out.Defers.Results, b.afterPanic(place))
+			b.out.Defers.Results = append(b.out.Defers.Results, afterPanic(place))
 		}
 	}
 }
 
-func (b *builder) afterPanic(e expr) form.Operand {
-	b.watch(e)
-	return form.Operand{Text: e.text, Peek: e.peek}
-}
+func afterPanic(e expr) form.Operand { return form.Operand{Text: e.text, Peek: e.peek} }
 
 // resultPlaces returns the variables through which deferred calls can change the results.
 func (b *builder) resultPlaces(fn *ssa.Function) (places []expr) {

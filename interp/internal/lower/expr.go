@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"reflect"
-	"slices"
 	"strconv"
 	"unsafe"
 
@@ -165,20 +164,11 @@ func (b *builder) null() expr { return b.zero(erase.Pointer) }
 
 // newVar adds a variable to the function.
 func (b *builder) newVar(t reflect.Type) expr {
-	i, out := len(b.out.Vars), b.out
-	out.Vars = append(out.Vars, t)
+	i := len(b.out.Vars)
+	b.out.Vars = append(b.out.Vars, t)
 	return expr{
 		text: form.Var(i), typ: t, shape: variable, effects: effects{vars: []int{i}},
-		peek: func(f form.Frame) reflect.Value { return f[slices.Index(out.Watched, i)] },
-	}
-}
-
-// watch makes sure that an expression's peek can find its variables.
-func (b *builder) watch(e expr) {
-	for _, v := range e.vars {
-		if !slices.Contains(b.out.Watched, v) {
-			b.out.Watched = append(b.out.Watched, v)
-		}
+		peek: func(f form.Frame) reflect.Value { return f[i] },
 	}
 }
 

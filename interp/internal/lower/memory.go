@@ -10,8 +10,8 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
-// bulky is the size in bytes from which a place is reached by arithmetic. At
-// each call, yaegi allocates a value for every expression in the function.
+// bulky is the size in bytes from which a place is reached by arithmetic, since
+// a yaegi frame has room for the value of every expression in the function.
 const bulky = 512
 
 func (b *builder) alloc(v *ssa.Alloc) expr {

@@ -49,10 +49,6 @@ func (b *builder) index(x, i expr) expr {
 	if isArray && i.shape == constant {
 		return e
 	}
-	b.watch(i)
-	if !isArray {
-		b.watch(x)
-	}
 	e.faults = append(e.faults, b.pos)
 	e.bounds = append(e.bounds, func(f form.Frame) {
 		n := limit + 1
@@ -119,7 +115,6 @@ func (b *builder) slice(v *ssa.Slice) expr {
 		} else {
 			e = b.hold(e)
 		}
-		b.watch(e)
 		operands, format[i], bounds[i] = append(operands, e), "%v", &e
 	}
 	if v.Max == nil {
@@ -128,8 +123,6 @@ func (b *builder) slice(v *ssa.Slice) expr {
 	result := x.typ
 	if x.typ.Kind() == reflect.Array {
 		result = reflect.SliceOf(x.typ.Elem())
-	} else {
-		b.watch(x)
 	}
 	e := derive(result, primary, "%v["+strings.Join(format, ":")+"]", operands...)
 	if len(operands) > 1 {

@@ -26,7 +26,6 @@ type goroutine struct {
 	exitingSince time.Time
 	stoppedAt    []Call
 	calls        callStack
-	registers    Registers
 	inFlight     *panicking // on its way up the stack
 	handling     *panicking // what recover would recover
 }

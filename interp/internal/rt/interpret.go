@@ -2,6 +2,7 @@ package rt
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -9,159 +10,170 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 )
 
-// Body is a function as yaegi compiled it. The array behind its results is the
-// whole frame, which begins with the function's variables.
-type Body func(args []reflect.Value) []reflect.Value
+// Code is a function in the interpreted tier.
+type Code struct {
+	Func     *form.Func
+	NewFrame func() *Frame
+}
 
-// callStack shadows a goroutine's interpreted calls, which Go's stack cannot name.
+// Frame is the state of one interpreted call. It serves for another once the call has returned.
+type Frame struct {
+	// At is the index of the statement being run, or Resumed. It comes first, so
+	// that its address is the frame's.
+	At int
+	// Vars begins with the function's variables.
+	Vars []reflect.Value
+	// Operands is room for those of the call that the frame is making.
+	Operands []reflect.Value
+	Run      func()
+
+	fn *form.Func
+	g  *goroutine
+	// next is the caller's frame while this one is in use, and otherwise the next spare one.
+	next *Frame
+}
+
+// Resumed marks a frame whose call has been finished by compiled code.
+const Resumed = -1
+
+// callStack is a goroutine's interpreted calls, which Go's stack cannot name.
 type callStack struct {
-	frames []frame
-	// watched holds, for each frame, its statement counter and then its Watched variables.
-	watched []reflect.Value
+	top   *Frame
+	depth int
+	spare map[*Code]**Frame
 }
 
-type frame struct {
-	fn       *form.Func
-	base     int // in watched
-	resuming bool
-}
-
-// statement returns the index of the statement that frame i is running, or -1.
-func (s *callStack) statement(i int) int {
-	end := len(s.watched)
-	if i+1 < len(s.frames) {
-		end = s.frames[i+1].base
+// Loop is Poll at an interpreted LoopHead. If the function has been compiled, it
+// finishes the call in that tier and sets At to Resumed.
+func (f *Frame) Loop() {
+	f.g.pollInterpreted()
+	compiled := f.fn.Compiled.Load()
+	if compiled == nil {
+		return
 	}
-	if base := s.frames[i].base; base < end {
-		return int(s.watched[base].Int()) - 1
+	vars := make([]unsafe.Pointer, len(f.fn.Vars))
+	for i := range vars {
+		vars[i] = f.Vars[i].Addr().UnsafePointer()
 	}
-	return -1
-}
-
-// Watch adds a variable of the running interpreted function to its frame.
-func (m *Machine) Watch(variable reflect.Value) {
-	s := &m.current().calls
-	s.watched = append(s.watched, variable)
-}
-
-// Registers carry operands from one statement of an interpreted call to the next.
-type Registers struct{ Args, Results []reflect.Value }
-
-// Registers returns the calling goroutine's registers, with room for some arguments.
-func (m *Machine) Registers(args int) *Registers {
-	r := &m.current().registers
-	for len(r.Args) < args {
-		r.Args = append(r.Args, reflect.Value{})
-	}
-	return r
-}
-
-// Loop is Poll at an interpreted LoopHead. If it returns true, the body must
-// return at once, and compiled code takes over.
-func (m *Machine) Loop() bool {
-	g := m.current()
-	g.pollInterpreted()
-	top := &g.calls.frames[len(g.calls.frames)-1]
-	top.resuming = top.fn.Compiled.Load() != nil
-	return top.resuming
+	at := f.At
+	f.At = Resumed
+	compiled.Resume(at, vars)
 }
 
 func (g *goroutine) pollInterpreted() {
 	g.poll()
-	const depth = 32
-	frames := g.calls.frames
-	stack := make([]*form.Func, 0, depth+1)
-	for i, f := range frames {
-		if i < depth || i == len(frames)-1 {
-			stack = append(stack, f.fn)
-		}
+	const innermost = 64
+	var stack []*form.Func
+	for f := g.calls.top; f != nil && len(stack) < innermost; f = f.next {
+		stack = append(stack, f.fn)
 	}
+	slices.Reverse(stack)
 	g.m.tiers.Sample(stack)
 }
 
-// Interpret makes one call of f: in the native tier if f has got there, or else by running body.
-func (m *Machine) Interpret(f *form.Func, body func() Body, args []reflect.Value) []reflect.Value {
+// Interpret makes one call, in the native tier if the function has got there.
+// The results last until the goroutine's next call.
+func (m *Machine) Interpret(code *Code, captured, args []reflect.Value) []reflect.Value {
 	g := m.current()
 	if g == nil {
-		return m.interpretAsGuest(f, body, args)
+		return m.interpretAsGuest(code, captured, args)
 	}
-	if depth := len(g.calls.frames); depth%256 == 255 {
-		// A compiled frame is fifty times smaller, so honest recursion can go on there.
+	if g.calls.depth%256 == 255 {
+		// A compiled frame is far smaller, so honest recursion can go on there.
 		if abi.StackUsed() > maxStack/4 {
-			m.tiers.Await(g.ctx, f)
+			m.tiers.Await(g.ctx, code.Func)
 		}
 		g.checkStack()
 	}
-	if compiled := f.Compiled.Load(); compiled != nil {
-		return compiled.Call.Call(args)
+	if compiled := code.Func.Compiled.Load(); compiled != nil {
+		return compiled.Call.Call(slices.Concat(captured, args))
 	}
-	results, p := g.framed(f, body(), args)
+
+	spare := g.calls.spareFrames(code)
+	f := *spare
+	if f == nil {
+		f = code.NewFrame()
+		f.fn, f.g = code.Func, g
+	}
+	*spare = f.next
+	params := f.Vars[f.fn.Results:]
+	for i, v := range captured {
+		params[i].Set(v)
+	}
+	for i, v := range args {
+		params[len(captured)+i].Set(v)
+	}
+	p := g.framed(f)
+	f.next, *spare = *spare, f
 	if p != nil {
 		// Panicking from here, where the stack has shrunk, keeps unwinding linear.
 		g.rethrow(p)
 	}
-	return results
+	return f.Vars[:f.fn.Results]
 }
 
-func (m *Machine) interpretAsGuest(f *form.Func, body func() Body, args []reflect.Value) (results []reflect.Value) {
-	for _, t := range f.Vars[:f.Results] {
+func (s *callStack) spareFrames(code *Code) **Frame {
+	spare := s.spare[code]
+	if spare == nil {
+		if s.spare == nil {
+			s.spare = map[*Code]**Frame{}
+		}
+		spare = new(*Frame)
+		s.spare[code] = spare
+	}
+	return spare
+}
+
+func (m *Machine) interpretAsGuest(code *Code, captured, args []reflect.Value) (results []reflect.Value) {
+	for _, t := range code.Func.Vars[:code.Func.Results] {
 		results = append(results, reflect.Zero(t))
 	}
-	m.host(m.cell.Load(), func(*goroutine) { results = m.Interpret(f, body, args) })
+	m.host(m.cell.Load(), func(*goroutine) { results = m.Interpret(code, captured, args) })
 	return results
 }
 
 // framed appears on Go's stack once for each frame of the call stack.
 //
 //go:noinline
-func (g *goroutine) framed(f *form.Func, body Body, args []reflect.Value) (results []reflect.Value, p *panicking) {
+func (g *goroutine) framed(f *Frame) (p *panicking) {
 	s := &g.calls
-	depth, base := len(s.frames), len(s.watched)
-	s.frames = append(s.frames, frame{fn: f, base: base})
+	depth := s.depth
+	f.At, f.next = len(f.fn.Body), s.top
+	s.top, s.depth = f, depth+1
 	returned := false
 	defer func() {
 		if !returned {
-			results, p = g.finish(depth, recover())
+			s.top = f
+			p = g.finish(f, recover())
 		}
-		clear(s.watched[base:])
-		s.frames, s.watched = s.frames[:depth], s.watched[:base]
+		s.top, s.depth = f.next, depth
 	}()
 	if g.m.Attention {
 		g.pollInterpreted()
 	}
-	results = body(args)
-	if s.frames[depth].resuming {
-		vars := make([]unsafe.Pointer, len(f.Vars))
-		for i, v := range results[:len(vars)] {
-			vars[i] = v.Addr().UnsafePointer()
-		}
-		f.Compiled.Load().Resume(s.statement(depth), vars)
-	}
+	f.Run()
 	returned = true
-	return results, nil
+	return nil
 }
 
 // finish ends an interpreted call that a panic or a Goexit has cut short.
-func (g *goroutine) finish(depth int, value any) (results []reflect.Value, p *panicking) {
-	top, at := g.calls.frames[depth], g.calls.statement(depth)
-	if at < 0 || top.resuming {
-		return nil, g.caught(value)
+func (g *goroutine) finish(f *Frame, value any) *panicking {
+	if f.At == Resumed || f.At == len(f.fn.Body) {
+		return g.caught(value)
 	}
-	vars := form.Frame(g.calls.watched[top.base+1:])
 	if text, ok := value.(string); ok && strings.HasPrefix(text, "reflect") {
-		value = boundsPanic(top.fn.Body[at].Bounds, vars, value)
+		value = boundsPanic(f.fn.Body[f.At].Bounds, f.Vars, value)
 	}
-	p = g.caught(value)
-	defers := top.fn.Defers
+	p, defers := g.caught(value), f.fn.Defers
 	if defers == nil {
-		return nil, p
+		return p
 	}
-	if p = g.unwind((*Defers)(defers.Stack.Peek(vars).UnsafePointer()), p); p == nil && value != nil {
-		for _, r := range defers.Results {
-			results = append(results, r.Peek(vars))
+	if p = g.unwind((*Defers)(defers.Stack.Peek(f.Vars).UnsafePointer()), p); p == nil && value != nil {
+		for i, result := range defers.Results {
+			f.Vars[i].Set(result.Peek(f.Vars))
 		}
 	}
-	return results, p
+	return p
 }
 
 func boundsPanic(checks []func(form.Frame), vars form.Frame, original any) (value any) {

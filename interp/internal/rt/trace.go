@@ -26,13 +26,14 @@ func (g *goroutine) loweredCalls(depth int) iter.Seq2[*form.Func, int] {
 	return func(yield func(*form.Func, int) bool) {
 		pcs := make([]uintptr, depth)
 		frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])
-		next := len(g.calls.frames)
+		next := g.calls.top
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
 			fn, at := g.m.tiers.Locate(frame)
-			if frame.Function == framedName && next > 0 {
-				if next--; !g.calls.frames[next].resuming {
-					fn, at = g.calls.frames[next].fn, g.calls.statement(next)
+			if frame.Function == framedName && next != nil {
+				if next.At != Resumed {
+					fn, at = next.fn, next.At
 				}
+				next = next.next
 			}
 			if (fn != nil || frame.Function == deferredName) && !yield(fn, at) {
 				return
