@@ -33,10 +33,15 @@ func TestUMAP(t *testing.T) {
 	got := must(dimred.UMAP(X, 2, nil))
 	want := python(t, arrays{"X": X, "Z": got.Embedding}, `
 from sklearn.manifold import trustworthiness
+from sklearn.neighbors import NearestNeighbors
 from umap import UMAP
-peer = UMAP(random_state=0).fit(X)
-out.update(graph=peer.graph_.toarray(), trust=[trustworthiness(X, E, n_neighbors=10) for E in (Z, peer.embedding_)])`)
-	agree(t, "graph", got.Graph, want["graph"], 1e-3) // umap-learn's distances are float32
+from umap.umap_ import fuzzy_simplicial_set
+distances, nearest = NearestNeighbors(n_neighbors=15, algorithm="kd_tree").fit(X).kneighbors(X)
+peer = UMAP(random_state=0, precomputed_knn=(nearest, distances.astype(np.float32))).fit(X)
+# Not peer.graph_, from which the fit has dropped the lightest edges.
+graph, _, _ = fuzzy_simplicial_set(X, 15, None, "euclidean", knn_indices=nearest, knn_dists=distances)
+out.update(graph=graph.toarray(), trust=[trustworthiness(X, E, n_neighbors=10) for E in (Z, peer.embedding_)])`)
+	agree(t, "graph", got.Graph, want["graph"], 1e-4)
 	checkTrust(t, want["trust"])
 }
 
