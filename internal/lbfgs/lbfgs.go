@@ -18,9 +18,10 @@ import (
 type Problem struct {
 	// Evaluate returns the function's value at x, and fills in its gradient.
 	Evaluate func(x, gradient []float64) (float64, error)
-	// Curvature estimates the Hessian's diagonal, which must be positive.
-	// Evaluate may update it. Nil means all ones.
-	Curvature []float64
+	// Precondition, if not nil, multiplies v by an estimate of the inverse
+	// Hessian, which may change with each evaluation. With bounds, the estimate
+	// must be diagonal.
+	Precondition func(v []float64)
 	// Lower and Upper bound every variable, unless they are equal.
 	Lower, Upper float64
 	// Tolerance is the size below which a gradient's entries count as zero.
@@ -140,8 +141,8 @@ func restrict(history []pair, free []float64) []pair {
 }
 
 func (p Problem) precondition(v []float64) []float64 {
-	if p.Curvature != nil {
-		floats.Div(v, p.Curvature)
+	if p.Precondition != nil {
+		p.Precondition(v)
 	}
 	return v
 }

@@ -28,7 +28,7 @@ func TestRosenbrock(t *testing.T) {
 func TestExactCurvatureSolvesAQuadraticInOneStep(t *testing.T) {
 	curvature := []float64{1e-4, 1, 1e4}
 	x := make([]float64, 3)
-	r, err := Minimize(t.Context(), Problem{Curvature: curvature, Tolerance: 1e-9, MaxIter: 5, Evaluate: func(x, gradient []float64) (sum float64, _ error) {
+	r, err := Minimize(t.Context(), Problem{Precondition: func(v []float64) { floats.Div(v, curvature) }, Tolerance: 1e-9, MaxIter: 5, Evaluate: func(x, gradient []float64) (sum float64, _ error) {
 		for i, c := range curvature {
 			gradient[i] = c * (x[i] - 2)
 			sum += gradient[i] * (x[i] - 2) / 2

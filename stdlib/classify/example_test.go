@@ -8,6 +8,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/stdlib/classify"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func ExampleLogistic() {
@@ -19,6 +20,20 @@ func ExampleLogistic() {
 	score, _ := model.Score(iris.X, iris.Y)
 	fmt.Printf("%.4f\n", score)
 	// Output: 0.9733
+}
+
+// Two principal components are enough to tell most wines' cultivars.
+func ExampleLogistic_embedding() {
+	train, test, _ := datasets.Split(datasets.Wine(), 0.3, 0)
+	scaler, _ := dimred.Standardize(train.X)
+	pca, _ := dimred.PCA(scaler.Scaled, 2, nil)
+	model, _ := classify.Logistic(pca.Embedding, train.Y, nil)
+
+	scaled, _ := scaler.Transform(test.X)
+	Z, _ := pca.Transform(scaled)
+	score, _ := model.Score(Z, test.Y)
+	fmt.Printf("%.4f %.4f\n", model.Intercepts, score)
+	// Output: [0.3714 0.8246 -1.1961] 0.9259
 }
 
 func ExampleKNN() {

@@ -83,14 +83,19 @@ func LogisticContext(ctx context.Context, X mat.Matrix, y []int, options *Logist
 	if err != nil {
 		return nil, err
 	}
+	precondition, err := loss.decorrelator(ctx)
+	if err != nil {
+		return nil, err
+	}
 	tolerance := 1e-8
 	if in.Rows*in.Cols > 1e6 {
 		tolerance = 1e-4
 	}
 	weights := make([]float64, loss.outputs*(in.Cols+1))
 	result, err := lbfgs.Minimize(ctx, lbfgs.Problem{
-		Evaluate:  func(x, gradient []float64) (float64, error) { return loss.evaluate(ctx, x, gradient) },
-		Tolerance: cmp.Or(o.Tolerance, tolerance), Noise: 1e-14, MaxIter: cmp.Or(o.MaxIter, 2000),
+		Evaluate:     func(x, gradient []float64) (float64, error) { return loss.evaluate(ctx, x, gradient) },
+		Precondition: precondition,
+		Tolerance:    cmp.Or(o.Tolerance, tolerance), Noise: 1e-14, MaxIter: cmp.Or(o.MaxIter, 2000),
 	}, weights)
 	if err != nil {
 		return nil, err

@@ -64,8 +64,9 @@ func extractFactors(ctx context.Context, c *correlations, spectrum linalg.Eigen,
 		loadings: principal, directions: linalg.Clone(axes.T()), curvature: make([]float64, c.size()), slope: 1,
 	}
 	problem := lbfgs.Problem{
-		Evaluate:  func(x, gradient []float64) (float64, error) { return fit.evaluate(ctx, x, gradient) },
-		Curvature: fit.curvature, Lower: 0, Upper: 1, Tolerance: 1e-8, Noise: 1e-13 * floats.Dot(spectrum.Values, spectrum.Values), MaxIter: maxIter,
+		Evaluate:     func(x, gradient []float64) (float64, error) { return fit.evaluate(ctx, x, gradient) },
+		Precondition: func(v []float64) { floats.Div(v, fit.curvature) },
+		Lower:        0, Upper: 1, Tolerance: 1e-8, Noise: 1e-13 * floats.Dot(spectrum.Values, spectrum.Values), MaxIter: maxIter,
 	}
 	if c.size() > fewVariables { // each uniqueness is then well determined by the others
 		problem.Tolerance = 1e-6

@@ -14,5 +14,6 @@
 //   - the data is gathered by column (gather.go, plain.go), less any footer (footer.go),
 //   - and each column gets its type (infer.go, number.go, date.go, missing.go).
 //
-// Whatever those stages skip or assume, they say in the frame's Notes.
+// Whatever those stages skip or assume, they say in the frame's Notes, along
+// with what looks doubtful (doubts.go).
 package frame

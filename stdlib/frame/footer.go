@@ -41,38 +41,51 @@ func (t *table) cells(row int) (cells []string) {
 	return cells
 }
 
-var summaryLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|mean|average|avg|summe|gesamt|итого|合\s*计|总\s*计|小计|总和|平均值?|均值|合計|總計)\s*[:：]?$`)
+var summaryLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|mean|average|avg|summe|gesamt)\b|^(итого|合\s*[计計]|[总總]\s*[计計]|小计|总和|总分|平均|均值)`)
 
+// hasSummaryLabel reports a row labelled as a total or a mean, unless the rows
+// above use the label too, as they do a rating of "Average".
 func (t *table) hasSummaryLabel(row int) bool {
-	return slices.ContainsFunc(t.cells(row), summaryLabel.MatchString)
+	return slices.ContainsFunc(t.columns, func(c column) bool {
+		return c.text != nil && summaryLabel.MatchString(c.text[row]) && !slices.Contains(c.text[:row], c.text[row])
+	})
 }
 
-// summarizes reports whether some column of the row holds, give or take
-// rounding, the sum or the mean of the rows above it.
+// summarizes reports whether the row holds, give or take rounding, the sum of
+// the rows above it in some column, or their mean in most. One value near its
+// column's mean proves nothing.
 func (t *table) summarizes(row int) bool {
+	figures, means := 0, 0
 	for _, c := range t.columns {
+		if c.isMissing(row) || !isNumber(c.at(row)) {
+			continue
+		}
+		figures++
 		for _, mark := range []byte{'.', ','} {
-			value := func(i int) float64 {
-				if c.isNumeric() {
-					return c.numbers[i]
-				}
-				return readNumber(c.text[i]).with(mark)
-			}
-			claimed, sum, count := value(row), 0.0, 0.0
-			if math.IsNaN(claimed) || claimed == 0 {
-				continue
-			}
+			sum, count := 0.0, 0.0
 			for i := range row {
-				if v := value(i); !math.IsNaN(v) {
+				if v := c.numberWith(i, mark); !math.IsNaN(v) {
 					sum, count = sum+v, count+1
 				}
 			}
-			if slack := 0.005 * math.Abs(claimed); math.Abs(sum-claimed) <= slack || math.Abs(sum/count-claimed) <= slack {
+			claimed := c.numberWith(row, mark)
+			if slack := 0.005 * math.Abs(claimed); math.Abs(sum-claimed) < slack {
 				return true
+			} else if math.Abs(sum/count-claimed) <= slack {
+				means++
+				break
 			}
 		}
 	}
-	return false
+	return 2*means > figures
+}
+
+// numberWith reads a cell of a column that may not have its type yet.
+func (c column) numberWith(row int, mark byte) float64 {
+	if c.isNumeric() {
+		return c.numbers[row]
+	}
+	return readNumber(c.text[row]).with(mark)
 }
 
 // isRemark reports a row with nothing but words in its first cell.

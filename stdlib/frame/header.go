@@ -149,7 +149,8 @@ func (b body) isNumberedHeader(records []record) bool {
 	case last >= 7 && !isOrdered(next):
 		return true
 	default:
-		return last > 0 && numbers[0] == 0 && numbers[last] == float64(last) && !slices.ContainsFunc(first.fields, hasDecimalMark) && len(next) > 0 && all(next, isFraction)
+		countsUp := numbers[last]-numbers[0] == float64(last) && (numbers[0] == 0 && last > 0 || numbers[0] == 1 && last > 1)
+		return countsUp && !slices.ContainsFunc(first.fields, hasDecimalMark) && len(next) > 0 && all(next, isFraction)
 	}
 }
 

@@ -21,7 +21,9 @@ func TestFactorAnalysis(t *testing.T) {
 		X, fresh := all.Slice(0, rows, 0, cols).(*mat.Dense), all.Slice(rows, rows+50, 0, cols).(*mat.Dense)
 		want := python(t, arrays{"X": X, "fresh": fresh}, `
 from sklearn.decomposition import FactorAnalysis
-fa = FactorAnalysis(3, svd_method="lapack", tol=1e-10, max_iter=10000, noise_variance_init=X.var(0) / 4).fit(X)
+from threadpoolctl import threadpool_limits
+with threadpool_limits(1):  # on matrices this small, its threads only wait for each other
+    fa = FactorAnalysis(3, svd_method="lapack", tol=1e-9, max_iter=500, noise_variance_init=X.var(0) / 4).fit(X)
 out.update(scores=fa.transform(X), fresh=fa.transform(fresh), loadings=(fa.components_ / X.std(0)).T, unique=fa.noise_variance_ / X.var(0))`)
 		got := must(dimred.FactorAnalysis(X, 3, &dimred.FactorOptions{Extraction: dimred.MaximumLikelihood}))
 		agreeUpToSign(t, fmt.Sprint(shape, " scores"), got.Embedding, want["scores"], 1e-4)
