@@ -31,7 +31,7 @@ func TopEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
 
 // topEigenAs is TopEigen with the settings of op, should it iterate.
 func topEigenAs(ctx context.Context, a Dense, k int, op Operator) (Eigen, error) {
-	if n := a.Rows; n >= 300 && 25*k <= n {
+	if n := a.Rows; iterationPays(n, k) {
 		op.Size, op.Apply = n, func(dst, src Dense) error { return MulSymmetric(ctx, dst, src, a) }
 		op.Patience = n / 2 // beyond that, the direct solver would have been quicker
 		top, err := TopEigenOf(ctx, op, k)
@@ -41,6 +41,9 @@ func topEigenAs(ctx context.Context, a Dense, k int, op Operator) (Eigen, error)
 	}
 	return directEigen(ctx, a, k)
 }
+
+// iterationPays says whether k eigenpairs of n are, as a rule, found sooner by Lanczos iteration.
+func iterationPays(n, k int) bool { return n >= 300 && 25*k <= n }
 
 // directEigen reduces a to tridiagonal form, solves that by divide and
 // conquer, and carries the k wanted vectors back.

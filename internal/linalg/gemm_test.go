@@ -31,7 +31,10 @@ func randomView[T Float](r *rand.Rand, rows, cols int) View[T] {
 
 // productShapes are ragged, and reach every way of cutting a product.
 func productShapes(r *rand.Rand) [][3]int {
-	shapes := [][3]int{{0, 3, 2}, {3, 0, 2}, {3, 2, 0}, {1, 1, 1}, {1100, 5, 1030}, {5, 1100, 300}, {1030, 530, 270}, {37, 41, 5000}, {150, 150, 130}}
+	shapes := [][3]int{{0, 3, 2}, {3, 0, 2}, {3, 2, 0}, {1, 1, 1}, {37, 41, 1500}, {150, 150, 130}}
+	if !testing.Short() {
+		shapes = append(shapes, [][3]int{{1100, 5, 1030}, {5, 1100, 300}, {1030, 530, 270}, {37, 41, 5000}}...)
+	}
 	for range 150 {
 		shapes = append(shapes, [3]int{1 + r.IntN(60), 1 + r.IntN(110), 1 + r.IntN(40)})
 	}

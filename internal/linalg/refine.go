@@ -3,6 +3,7 @@ package linalg
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,18 +16,33 @@ import (
 
 // illConditionedSVD finds the top k singular triples of a tall matrix when the
 // top eigenpairs of its Gram matrix have not resolved them all.
-func illConditionedSVD(ctx context.Context, a View[float64], gram Dense, top Eigen, k int) (s SVD, err error) {
+func illConditionedSVD(ctx context.Context, a View[float64], gram Dense, top Eigen, k int) (SVD, error) {
 	rows, cols := a.Dims()
 	lengths := make([]float64, cols)
 	for j := range lengths {
 		lengths[j] = math.Sqrt(gram.At(j, j))
 	}
-	if top.Vectors.Cols < cols {
-		if top, err = TopEigen(ctx, gram, cols); err != nil {
-			return SVD{}, err
+	// solve takes a, or any matrix with the same Gram matrix.
+	solve := func(m View[float64]) (s SVD, err error) {
+		if iterationPays(cols, k) {
+			if s, err = iterativeSVD(ctx, m, k, cols/iterativeBlock); !errors.Is(err, ErrNoConvergence) {
+				return s, err
+			}
 		}
+		if top.Vectors.Cols < cols {
+			if top, err = TopEigen(ctx, gram, cols); err != nil {
+				return s, err
+			}
+		}
+		good := countResolved(top.Values)
+		if err := memory.Check(16*float64(m.stored.Rows)*float64(m.stored.Cols), "resolving such small components"); err != nil {
+			return s, fmt.Errorf("%w; ask for at most %d", err, good)
+		}
+		if s, err = refine(ctx, m, Clone(top.Vectors), roundingErrors(top.Vectors, lengths, make([]float64, cols)), good); err != nil {
+			return s, err
+		}
+		return s.head(k), nil
 	}
-	noise, good := roundingErrors(top.Vectors, lengths, make([]float64, cols)), countResolved(top.Values)
 
 	// Most often the cause is just columns in different units. Then the Gram
 	// matrix has lost nothing, and its small factor can stand in for a.
@@ -35,22 +51,18 @@ func illConditionedSVD(ctx context.Context, a View[float64], gram Dense, top Eig
 		if err != nil {
 			return SVD{}, err
 		}
-		if s, err = refine(ctx, factor.view(), Clone(top.Vectors), slices.Clone(noise), good); err != nil {
-			return SVD{}, err
+		if factor.Rows >= k {
+			s, err := solve(factor.view())
+			if err != nil {
+				return SVD{}, err
+			}
+			if freeOfCancellation(s, lengths) {
+				s.Scores, err = Mul(ctx, a, s.Axes)
+				return s, err
+			}
 		}
-		if s = s.head(k); freeOfCancellation(s, lengths) {
-			s.Scores, err = Mul(ctx, a, s.Axes)
-			return s, err
-		}
 	}
-
-	if err := memory.Check(16*float64(rows)*float64(cols), "resolving such small components"); err != nil {
-		return SVD{}, fmt.Errorf("%w; ask for at most %d", err, good)
-	}
-	if s, err = refine(ctx, a, top.Vectors, noise, good); err != nil {
-		return SVD{}, err
-	}
-	return s.head(k), nil
+	return solve(a)
 }
 
 // head keeps the first k triples, and lets the rest be freed.

@@ -47,8 +47,8 @@ func (r Rank) of(squares []float64) int {
 const resolved = 1e-6
 
 // TopSVD returns the leading singular values and vectors of a, whose largest
-// elements are within about 1e±10. It works on the shorter side of a: through
-// the Gram matrix, or if that is too costly through products with a alone.
+// elements are within about 1e±10. It works on the shorter side of a, and
+// chooses the solver by shape; all reach the same answer.
 func TopSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
 	if rows, cols := a.Dims(); rows >= cols {
 		return tallSVD(ctx, a, rank)
@@ -91,7 +91,7 @@ func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error)
 	if direct := min(double, single); 13*passes*pass < 10*direct {
 		s, err = iterativeSVD(ctx, a, k, direct/pass)
 	}
-	if errors.Is(err, ErrNoConvergence) && 10*single < 8*double && 25*k <= cols {
+	if errors.Is(err, ErrNoConvergence) && 10*single < 8*double && iterationPays(cols, k) {
 		s, err = mixedSVD(ctx, a, k)
 	}
 	if errors.Is(err, ErrNoConvergence) {

@@ -41,7 +41,7 @@ func checkSVD(t *testing.T, a Dense, s SVD, want []float64, tolerance float64) {
 
 func TestKnownSingularValues(t *testing.T) {
 	r := newRandom(10)
-	for _, shape := range [][2]int{{1, 1}, {7, 1}, {9, 9}, {130, 23}, {250, 200}} {
+	for _, shape := range [][2]int{{1, 1}, {7, 1}, {9, 9}, {130, 23}, {330, 301}} {
 		rows, cols := shape[0], shape[1]
 		u, v := randomOrthonormal(r, rows, cols), randomOrthonormal(r, cols, cols)
 		for name, spectrum := range singularSpectra {
@@ -171,6 +171,30 @@ func TestMixedPrecisionMatchesDouble(t *testing.T) {
 					t.Errorf("%s: axis %d is off by %g, and its value by %g", name, j, d, value/want.Values[j]-1)
 				}
 			}
+		}
+	}
+}
+
+func TestSolversIgnoreWorkerCount(t *testing.T) {
+	const cols = 311
+	sizes := make([]float64, cols)
+	for j := range sizes {
+		sizes[j] = 1 / float64(j+1)
+	}
+	a := random[float64](newRandom(15), 2600, cols).Standardized(nil, sizes)
+	graded := slices.Clone(sizes)
+	graded[0] = 1e4
+	for name, solve := range map[string]func() (SVD, error){
+		"Gram":            func() (SVD, error) { return gramSVD(t.Context(), a, Rank{Count: 40}) },
+		"mixed":           func() (SVD, error) { return mixedSVD(t.Context(), a, 4) },
+		"iterative":       func() (SVD, error) { return iterativeSVD(t.Context(), a, 4, 50) },
+		"ill-conditioned": func() (SVD, error) { return gramSVD(t.Context(), a.stored.Standardized(nil, graded), Rank{Count: 40}) },
+	} {
+		var one, many SVD
+		withWorkers(1, func() { one = must(solve()) })
+		withWorkers(6, func() { many = must(solve()) })
+		if !slices.Equal(one.Values, many.Values) || difference(one.Scores, many.Scores) != 0 {
+			t.Errorf("%s: the bits differ", name)
 		}
 	}
 }

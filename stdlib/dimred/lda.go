@@ -55,6 +55,7 @@ type LDAResult struct {
 	fitted     linearMap
 	classifier discriminant
 	options    LDAOptions
+	rows       int
 }
 
 // LDA finds the k axes along which the classes lie furthest apart, relative to
@@ -98,7 +99,7 @@ func LDAContext(ctx context.Context, X mat.Matrix, labels any, k int, options *L
 	k, r.Rank = cmp.Or(k, len(all.Values)), rank
 	fixSigns(all.Vectors)
 
-	r.Mean, r.Classes, r.ClassNames = g.mean, c.values, c.names
+	r.rows, r.Mean, r.Classes, r.ClassNames = in.Rows, g.mean, c.values, c.names
 	r.ClassMeans = mat.NewDense(len(g.groups), in.Cols, nil)
 	for class, group := range g.groups {
 		r.ClassMeans.SetRow(class, group.Mean)
@@ -186,9 +187,8 @@ func (r *LDAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 
 // Tables describes the result for display.
 func (r *LDAResult) Tables() []view.Table {
-	rows, _ := r.Embedding.Dims()
 	cols := r.fitted.columns.count
-	title := fmt.Sprintf("LDA of %d rows × %d columns in %d classes", rows, cols, len(r.Classes))
+	title := fmt.Sprintf("LDA of %d rows × %d columns in %d classes", r.rows, cols, len(r.Classes))
 	tables := r.fitted.tables(title, "LD", "Components", view.Column{Name: "eigenvalue", Values: r.Values}, r.Ratios)
 	note := func(format string, value any) { tables[0].Notes = append(tables[0].Notes, fmt.Sprintf(format, value)) }
 	if r.options.PCA > 0 {
