@@ -17,14 +17,14 @@ const lanes = 16
 // a queue, and one vector instruction relaxes an edge for several of them.
 func (g *Graph) batched(ctx context.Context, table linalg.Dense) error {
 	order := g.nearbyOrder()
-	var step float64
+	var meanLength float64
 	for _, length := range g.length {
-		step += length / float64(len(g.length))
+		meanLength += length / float64(len(g.length))
 	}
 	batches := make([]*batch, parallel.Workers())
 	return parallel.ForWorker(ctx, len(order), lanes, func(worker, lo, hi int) {
 		if batches[worker] == nil {
-			batches[worker] = newBatch(g, step/2)
+			batches[worker] = newBatch(g, meanLength/2)
 		}
 		batches[worker].search(ctx, order[lo:hi])
 		batches[worker].store(order[lo:hi], table)
@@ -68,19 +68,23 @@ func (g *Graph) nearbyOrder() []int32 {
 	return order
 }
 
-// batch holds one worker's scratch space.
+// batch holds one worker's scratch space. Its queue is kept without branches,
+// since a processor would guess most of them wrong.
 type batch struct {
 	*Graph
-	step           float64   // how far the search advances in a round
-	distance       []float64 // lanes values for each vertex, one for each source
-	queued         []bool
-	queue, waiting []int32
-	improved       []int32
+	step                   float64   // how far the search advances in a round
+	reach                  float64   // how far it has come
+	distance               []float64 // lanes values for each vertex, one for each source
+	queued                 []uint8   // 1 for a vertex in queue or ready
+	queue, ready, improved []int32
 }
 
 func newBatch(g *Graph, step float64) *batch {
 	n := g.Len()
-	return &batch{Graph: g, step: step, distance: make([]float64, n*lanes), queued: make([]bool, n), improved: make([]int32, n)}
+	return &batch{
+		Graph: g, step: step, distance: make([]float64, n*lanes), queued: make([]uint8, n),
+		queue: make([]int32, n+1), ready: make([]int32, n), improved: make([]int32, n),
+	}
 }
 
 // search goes outwards from the first source in rounds. Any order would give
@@ -89,32 +93,41 @@ func (b *batch) search(ctx context.Context, sources []int32) {
 	Unreach(b.distance)
 	for lane, v := range sources {
 		b.distance[int(v)*lanes+lane] = 0
-		b.queued[v] = true
+		b.queued[v] = 1
 	}
-	b.queue = append(b.queue[:0], sources...)
-	for reach := 0.0; len(b.queue) > 0 && ctx.Err() == nil; {
-		nearest := math.Inf(1)
-		for _, v := range b.queue {
-			key := b.distance[int(v)*lanes]
-			if key > reach {
-				b.waiting = append(b.waiting, v)
-				nearest = min(nearest, key)
-				continue
-			}
-			b.queued[v] = false
+	queue, queued := b.queue, b.queued
+	b.reach = 0
+	for waiting := copy(queue, sources); waiting > 0 && ctx.Err() == nil; {
+		ready := b.takeNearest(queue[:waiting])
+		waiting -= len(ready)
+		for _, v := range ready {
+			queued[v] = 0
 			to, length := b.edges(v)
-			count := relaxEdges(b.distance, v, to, length, b.improved)
-			for _, u := range b.improved[:count] {
-				if !b.queued[u] {
-					b.queued[u] = true
-					b.waiting = append(b.waiting, u)
-					nearest = min(nearest, b.distance[int(u)*lanes])
-				}
+			for _, u := range b.improved[:relaxEdges(b.distance, v, to, length, b.improved)] {
+				queue[waiting] = u
+				waiting += int(1 - queued[u])
+				queued[u] = 1
 			}
 		}
-		reach = nearest + b.step
-		b.queue, b.waiting = b.waiting, b.queue[:0]
 	}
+}
+
+// takeNearest advances the reach, returns the queue's vertices that lie within
+// it, and moves the others to the queue's front.
+func (b *batch) takeNearest(queue []int32) []int32 {
+	// Numbers that are not negative compare as their bits do.
+	key := func(v int32) uint64 { return math.Float64bits(b.distance[int(v)*lanes]) }
+	nearest := uint64(math.MaxUint64)
+	for _, v := range queue {
+		nearest = min(nearest, key(v))
+	}
+	b.reach = max(b.reach, math.Float64frombits(nearest)) + b.step
+	reach, ready, taken := math.Float64bits(b.reach), b.ready, 0
+	for i, v := range queue {
+		ready[taken], queue[i-taken] = v, v
+		taken += int(1 - (reach-key(v))>>63)
+	}
+	return ready[:taken]
 }
 
 // store copies each source's distances to its row, from the diagonal on.

@@ -31,8 +31,10 @@ const (
 // ShortestPaths returns the length of the shortest path between every two
 // vertices, which is +Inf where there is none. The table is exactly symmetric.
 func (g *Graph) ShortestPaths(ctx context.Context, algorithm Algorithm) (linalg.Dense, error) {
-	table := linalg.New[float64](g.Len(), g.Len())
-	var err error
+	table, err := linalg.NewLarge(ctx, g.Len(), g.Len())
+	if err != nil {
+		return table, err
+	}
 	switch algorithm {
 	case Batched:
 		err = g.batched(ctx, table)

@@ -39,7 +39,10 @@ func DistancesContext(ctx context.Context, X mat.Matrix, metric Metric) (_ *mat.
 	if err != nil {
 		return nil, err
 	}
-	table := linalg.New[float64](in.Rows, in.Rows)
+	table, err := linalg.NewLarge(ctx, in.Rows, in.Rows)
+	if err != nil {
+		return nil, err
+	}
 	err = pairwise.Write(ctx, "distances", table, true, func(tile linalg.Dense, i, j int) {
 		ruler.Distances(tile, i, j)
 		for r := range tile.Rows {
@@ -70,7 +73,10 @@ func DoubleCenterContext(ctx context.Context, M mat.Matrix) (_ *mat.Dense, err e
 	if err != nil {
 		return nil, err
 	}
-	centered := linalg.New[float64](in.Rows, in.Cols)
+	centered, err := linalg.NewLarge(ctx, in.Rows, in.Cols)
+	if err != nil {
+		return nil, err
+	}
 	byColumn := in.Standardized(summary.Mean, nil)
 	err = parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
 		linalg.Copy(centered.RowRange(lo, hi), byColumn.Slice(lo, hi, 0, in.Cols))

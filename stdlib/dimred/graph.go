@@ -115,7 +115,10 @@ func (g *Graph) MatrixContext(ctx context.Context) (_ *mat.Dense, err error) {
 	if err != nil {
 		return nil, err
 	}
-	table := linalg.New[float64](len(g.Index), len(g.Index))
+	table, err := linalg.NewLarge(ctx, len(g.Index), len(g.Index))
+	if err != nil {
+		return nil, err
+	}
 	if err := graph.New(table.Rows, edges).WriteEdges(ctx, table); err != nil {
 		return nil, err
 	}
