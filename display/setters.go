@@ -96,10 +96,12 @@ func (f *Figure) NoLegend() *Figure {
 	})
 }
 
-// NoAxes hides the axes, for embeddings whose coordinates mean nothing.
+// NoAxes hides the axes, for embeddings whose coordinates mean nothing. Among
+// [Panels], a faint outline takes their place.
 func (f *Figure) NoAxes() *Figure {
 	return f.changeEach("NoAxes", func(f *Figure) error {
 		f.hideAxes()
+		f.chart.Bare = true
 		return nil
 	})
 }

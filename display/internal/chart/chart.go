@@ -44,6 +44,8 @@ type Chart struct {
 	Margin float64
 	// Grounded makes the y axis reach zero, for bars to stand on.
 	Grounded bool
+	// Bare says that the axes are hidden, so that among panels it needs an outline.
+	Bare bool
 
 	fitted  [2]Range // the ranges that Fit gave the axes
 	offAxis int      // how many values a log axis cannot show

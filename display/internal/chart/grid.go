@@ -74,6 +74,9 @@ func (g *Grid) Draw(c draw.Canvas) error {
 			return err
 		}
 		l.draw()
+		if chart.Bare {
+			outline(l.frame)
+		}
 		if i == 0 {
 			frames = l.frame.Rectangle
 		}
@@ -82,6 +85,12 @@ func (g *Grid) Draw(c draw.Canvas) error {
 	title.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, c.Max.Y-border)
 	shared.draw(area, area.Max.X-border, frames, legendHeight)
 	return nil
+}
+
+// outline shows where one cloud of points ends and its neighbour begins.
+func outline(frame draw.Canvas) {
+	frame.SetLineStyle(gridLine)
+	frame.Stroke(frame.Path())
 }
 
 // alignedCell trims the cell of chart i so that its frame lines up with the
