@@ -11,11 +11,11 @@ package exercise
 
 import "math"
 
-// tolerance passes an answer that was rounded to four decimals.
-const tolerance = 1e-4
+// An answer may be rounded to four decimals, and a large one may have been
+// summed in another order.
+const absoluteTolerance, relativeTolerance = 1e-4, 1e-8
 
-// Check says whether got equals want, to four decimals or, where want has
-// entries beyond 1, to one part in 10,000 of each.
+// Check says whether got equals want, to four decimals.
 func Check(got, want any, hint string) Verdict {
 	return judge(read(got), read(want), hint)
 }

@@ -20,8 +20,11 @@ func read(answer any) grid {
 	if !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return grid{}
 	}
-	if m, ok := answer.(mat.Matrix); ok {
+	switch m := answer.(type) {
+	case mat.Matrix:
 		return readMatrix(m)
+	case mat.Dense:
+		return readMatrix(&m)
 	}
 	if x, ok := number(v); ok {
 		return grid{rows: 1, cols: 1, values: []float64{x}}
@@ -88,7 +91,7 @@ func (g grid) sameShape(other grid) bool { return g.rows == other.rows && g.cols
 // firstMismatch returns the index of the first value that is out of tolerance, or -1.
 func (g grid) firstMismatch(want grid) int {
 	for i, w := range want.values {
-		if d := distance(g.values[i], w); math.IsInf(d, 1) || d > tolerance*max(1, math.Abs(w)) {
+		if d := distance(g.values[i], w); math.IsInf(d, 1) || d > max(absoluteTolerance, relativeTolerance*math.Abs(w)) {
 			return i
 		}
 	}

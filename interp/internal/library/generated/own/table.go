@@ -99,6 +99,7 @@ var Packages = []table{
 		{Name: "Moons", Value: p2.Moons},
 		{Name: "Named", Value: p2.Named},
 		{Name: "New", Value: p2.New},
+		{Name: "Portrait", Value: p2.Portrait},
 		{Name: "ReadIDX", Value: p2.ReadIDX},
 		{Name: "ReadIDXContext", Value: p2.ReadIDXContext},
 		{Name: "SCurve", Value: p2.SCurve},
