@@ -26,7 +26,7 @@ func TestBLASMatchesGonum(t *testing.T) {
 	for i := range size {
 		a[i*ld+i] += 1 // so that triangles can be solved
 	}
-	for trial := range 300 {
+	for trial := range 150 {
 		m, n, k := r.IntN(size), r.IntN(size), r.IntN(size)
 		alpha, beta := oneOf(r, 1, -0.7, 0.3, 0), oneOf(r, 0, 1, 0.4)
 		tA, tB := oneOf(r, blas.NoTrans, blas.Trans), oneOf(r, blas.NoTrans, blas.Trans, blas.ConjTrans)

@@ -12,7 +12,7 @@ type View[T Float] struct {
 }
 
 func (m Matrix[T]) view() View[T] { return View[T]{stored: m} }
-func (v View[T]) view() View[T]   { return v }
+func (v View[T]) view() View[T]   { return v } //nolint:unused // called through Operand, which the linter cannot follow
 
 // T returns the transpose.
 func (m Matrix[T]) T() View[T] { return m.view().T() }

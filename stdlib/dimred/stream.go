@@ -16,8 +16,8 @@ import (
 )
 
 // Stream finds the PCA or SVD of more rows than fit in memory. Add the rows in
-// blocks of any size, then call PCA or SVD; a second pass with the result's
-// Transform gives the scores. The zero value is an empty stream.
+// blocks, best of some thousands, then call PCA or SVD; a second pass with the
+// result's Transform gives the scores. The zero value is an empty stream.
 //
 // A stream keeps only the columns' means and their scatter matrix, so its memory
 // grows with the square of the columns and not with the rows. The results are
