@@ -199,7 +199,12 @@ func (c *correlations) apply(ctx context.Context, dst, src linalg.Dense) error {
 	if err != nil {
 		return err
 	}
-	return linalg.Gemm(ctx, 1, along.T(), c.root, 0, dst)
+	// A product is quicker with its large factor on the left.
+	product, err := linalg.Mul(ctx, c.root.T(), along)
+	if err == nil {
+		linalg.Copy(dst, product.T())
+	}
+	return err
 }
 
 // eigen returns the k leading eigenpairs.

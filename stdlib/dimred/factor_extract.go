@@ -155,7 +155,7 @@ func (f *uniquenessFit) evaluate(ctx context.Context, x, gradient []float64) (mi
 // eigen returns the leading eigenpairs of S (R - Ψ) S, for the diagonal S given.
 func (f *uniquenessFit) eigen(ctx context.Context, scale []float64) (linalg.Eigen, error) {
 	p, k := f.loadings.Rows, f.loadings.Cols
-	block := (k + k/4 + 12) / 8 * 8 // spare vectors, and whole SIMD registers
+	block := (k + k/4 + 9) / 8 * 8 // spare vectors, and whole SIMD registers
 	if p < 8*block {
 		if err := f.c.store(ctx); err != nil {
 			return linalg.Eigen{}, err
