@@ -14,6 +14,7 @@ func init() {
 		kernelPCARow("kpca", fashion(10000), 2),
 		kernelPCARow("kpca-factors", factors(6007, 93), 2),
 		kernelPCARow("kpca-k20", fashion(3001), 20),
+		kernelPCARow("kpca-wide", fashionShaped(3000, 3136), 2),
 		kernelPCARow("kpca-digits", digits, 2),
 		kernelPCARow("kpca-wine", wine, 2),
 		mdsRow("mds", fashion(5000)),
