@@ -39,7 +39,7 @@ var printed = map[string][]string{
 	"07-mds":       {"[837.6413 444.4613]", "SMACOF 20857.1"},
 	"11-umap":      {"0.001: a = 1.9291, b = 0.7915", "0.1: a = 1.5769, b = 0.8951", "0.5: a = 0.5830, b = 1.3342"},
 	"12-choosing":  {"trustworthiness: 0.8877"},
-	"13-your-data": {"row 41, physics: 700,"},
+	"13-your-data": {"physics: 1 wild; the worst is 700 in row 41,"},
 }
 
 // gap finds the lines on which a chapter compares its own work with the library's.

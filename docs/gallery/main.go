@@ -1,5 +1,6 @@
 // Gallery redraws the pictures of a manual page by running the page's own code.
 // Each Go block runs as a cell, and one that an <img> follows supplies that file.
+// Given the word "course", it redraws the README's pictures from the notebooks.
 package main
 
 //go:generate go run . ../figures.md
@@ -8,11 +9,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"image/png"
 	"log"
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"golang.org/x/image/draw"
 
 	"github.com/eigenbook/eigenbook/internal/atomicfile"
 	"github.com/eigenbook/eigenbook/interp"
@@ -24,9 +28,15 @@ var block = regexp.MustCompile("(?s)```go\n(.*?)```\\s*(?:<img src=\"([^\"]+)\")
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: gallery PAGE.md")
+		log.Fatal("usage: gallery PAGE.md | course")
 	}
-	if err := redraw(os.Args[1]); err != nil {
+	var err error
+	if os.Args[1] == "course" {
+		err = redrawCourse()
+	} else {
+		err = redraw(os.Args[1])
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -50,7 +60,7 @@ func redraw(page string) error {
 		code, file := match[1], match[2]
 		result, err := session.Execute(context.Background(), lang.Cell{Code: code, Count: i + 1}, silent{})
 		if err == nil && file != "" {
-			err = save(result, filepath.Join(filepath.Dir(page), file))
+			err = save(result, filepath.Join(filepath.Dir(page), file), 1)
 		}
 		if err != nil {
 			return fmt.Errorf("block %d: %w", i+1, err)
@@ -59,7 +69,8 @@ func redraw(page string) error {
 	return nil
 }
 
-func save(result lang.Bundle, path string) error {
+// save writes the result's picture, with its width and height divided by shrink.
+func save(result lang.Bundle, path string, shrink int) error {
 	for _, content := range result {
 		if content.MIME != "image/png" {
 			continue
@@ -67,6 +78,11 @@ func save(result lang.Bundle, path string) error {
 		img, err := png.Decode(bytes.NewReader(content.Data))
 		if err != nil {
 			return err
+		}
+		if shrink > 1 {
+			small := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size().Div(shrink)})
+			draw.BiLinear.Scale(small, small.Rect, img, img.Bounds(), draw.Src, nil)
+			img = small
 		}
 		var file bytes.Buffer
 		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, withPalette(img)); err != nil {
