@@ -83,15 +83,16 @@ func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error)
 		return gramSVD(ctx, a, rank)
 	}
 	// Costs are for each element of a, in units of a multiplication and an addition.
-	product := func(vectors int) int { return max(20, 8+vectors) }
-	double, single, pass := cols/2, cols/4+2*product(k)+10, 2*product(iterativeBlock)
+	product := func(vectors int) int { return max(20, 8+vectors) } // with a few, memory sets the pace
+	eigen := 10 * (k + 8) * cols / rows                            // solving a Gram matrix
+	double, single, pass := cols/2+eigen, cols/4+2*(product(k)+eigen)+10, 2*product(iterativeBlock)
 	passes := 9 + k/4 // is usual; a flat spectrum takes several times more
 
 	err = ErrNoConvergence
 	if direct := min(double, single); 13*passes*pass < 10*direct {
 		s, err = iterativeSVD(ctx, a, k, direct/pass)
 	}
-	if errors.Is(err, ErrNoConvergence) && 10*single < 8*double && iterationPays(cols, k) {
+	if errors.Is(err, ErrNoConvergence) && 10*single < 9*double && iterationPays(cols, k) {
 		s, err = mixedSVD(ctx, a, k)
 	}
 	if errors.Is(err, ErrNoConvergence) {

@@ -88,7 +88,7 @@ func TestPCASolversAgree(t *testing.T) {
 	cosine := func(n, i, wave int) float64 {
 		return math.Sqrt(2/float64(n)) * math.Cos(math.Pi*float64(wave+1)*(float64(i)+0.5)/float64(n))
 	}
-	for name, shape := range map[string][2]int{"small": {40, 35}, "tall": {3001, 53}, "wide": {53, 3001}, "large": {1201, 1103}, "large and wide": {1103, 1201}} {
+	for name, shape := range map[string][2]int{"small": {40, 35}, "tall": {3001, 53}, "wide": {53, 3001}, "large": {1201, 1103}, "large and wide": {1451, 1500}} {
 		rows, cols := shape[0], shape[1]
 		scores := generate(rows, 30, func(i, j int) float64 { return cosine(rows, i, j) / float64(j+1) })
 		axes := generate(cols, 30, func(i, j int) float64 { return cosine(cols, i, j) })

@@ -10,7 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
-// linearShapes reach the tall, wide and iterative solvers.
+// linearShapes are tall, wide, and large on both sides.
 var linearShapes = [][2]int{{2501, 37}, {1003, 1290}, {1400, 1201}}
 
 // withNewRows returns data of the given shape, and 50 more rows like it.
