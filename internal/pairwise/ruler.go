@@ -33,10 +33,10 @@ type points struct {
 // their table of distances.
 func NewRuler(ctx context.Context, x linalg.Dense, metric neighbors.Metric) (*Ruler, error) {
 	r := &Ruler{metric: metric, Unit: 1, within: true}
-	if metric == neighbors.Cosine {
-		r.shift, r.scale = make([]float64, x.Cols+1), slices.Repeat([]float64{1}, x.Cols+1)
-	} else if err := r.fit(ctx, x); err != nil {
-		return nil, err
+	if metric != neighbors.Cosine {
+		if err := r.fit(ctx, x); err != nil {
+			return nil, err
+		}
 	}
 	var err error
 	r.to, err = r.prepare(ctx, x)
@@ -65,15 +65,18 @@ func (r *Ruler) From(ctx context.Context, x linalg.Dense) (*Ruler, error) {
 }
 
 // Detached returns a ruler that serves only for From, and that no longer
-// depends on the matrix given to NewRuler.
+// depends on the matrix given to NewRuler. Its Euclidean distances carry the
+// rounding of the centred coordinates.
 func (r *Ruler) Detached() *Ruler {
 	other := *r
-	other.from, other.to.centered = points{}, linalg.Dense{}
+	other.from = points{}
 	switch r.metric {
 	case neighbors.Precomputed:
 		other.to = points{}
-	case neighbors.Euclidean, neighbors.Manhattan:
+	case neighbors.Manhattan:
 		other.to.Dense = linalg.Clone(r.to.Dense)
+	case neighbors.Euclidean:
+		other.to.Dense = linalg.Dense{}
 	}
 	return &other
 }
@@ -82,9 +85,12 @@ func (r *Ruler) prepare(ctx context.Context, x linalg.Dense) (points, error) {
 	if r.metric == neighbors.Precomputed || r.metric == neighbors.Manhattan {
 		return points{Dense: x}, nil
 	}
-	p := points{Dense: x, centered: linalg.New[float64](x.Rows, len(r.shift)), norms: make([]float64, x.Rows)}
+	p := points{Dense: x, norms: make([]float64, x.Rows)}
 	if r.metric == neighbors.Cosine {
+		p.centered = linalg.New[float64](x.Rows, x.Cols+1)
 		p.Dense = p.centered
+	} else {
+		p.centered = linalg.New[float64](x.Rows, x.Cols)
 	}
 	return p, parallel.For(ctx, x.Rows, parallel.Grain(x.Cols), func(lo, hi int) {
 		if r.metric == neighbors.Euclidean {
@@ -162,12 +168,15 @@ const slack = 1e-9
 // squaredGaps finds squared Euclidean distances as |a|² + |b|² − 2a·b, and
 // measures again directly where that cancels.
 func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
-	from, to := r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols)
-	if centered := r.from.centered.RowRange(i, i+tile.Rows); r.within && i == j && tile.Rows == tile.Cols {
-		linalg.SyrkSerial(-2, centered, 0, tile)
+	from, to, unit := r.from.centered.RowRange(i, i+tile.Rows), r.to.centered.RowRange(j, j+tile.Cols), 1.0
+	if r.within && i == j && tile.Rows == tile.Cols {
+		linalg.SyrkSerial(-2, from, 0, tile)
 		tile.Mirror()
 	} else {
-		linalg.GemmSerial(-2, centered, to.Standardized(r.shift, r.scale).T(), 0, tile)
+		linalg.GemmSerial(-2, from, to.T(), 0, tile)
+	}
+	if r.to.Data != nil { // the rows as given have all their digits
+		from, to, unit = r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols), r.Unit
 	}
 	norms := r.to.norms[j:]
 	for a := range tile.Rows {
@@ -177,7 +186,7 @@ func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 		}
 		for b, square := range row {
 			if !(square > closeShare*(norm+norms[b])) {
-				distance := neighbors.Euclidean.Distance(from.Row(a), to.Row(b)) / r.Unit
+				distance := neighbors.Euclidean.Distance(from.Row(a), to.Row(b)) / unit
 				row[b] = distance * distance
 			}
 		}
