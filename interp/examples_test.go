@@ -22,6 +22,9 @@ var documented = strings.Fields(`archive/tar bufio bytes cmp compress/gzip conta
 	reflect regexp slices sort strconv strings sync/... text/... time unicode/...
 	gonum.org/v1/gonum/mat gonum.org/v1/gonum/stat gonum.org/v1/gonum/floats gonum.org/v1/gonum/optimize`)
 
+// needTheirTest lists the examples that rely on the files or the time zone of their package's test.
+var needTheirTest = []string{"stat.CC", "sync.OnceValues", "time.Date", "time.Parse", "time.Time_Format"}
+
 // Each example of Go's and gonum's documentation, pasted whole, prints what it says it does.
 func TestDocumentationExamples(t *testing.T) {
 	if testing.Short() {
@@ -40,8 +43,12 @@ func TestDocumentationExamples(t *testing.T) {
 			t.Fatalf("%s: %v", folder, err)
 		}
 		for i, example := range examples {
+			name, got := filepath.Base(folder)+"."+example.Name, results[i].Stdout
+			if slices.Contains(needTheirTest, name) {
+				continue
+			}
 			ran++
-			name, got, want := filepath.Base(folder)+"."+example.Name, results[i].Stdout, example.Output
+			want := strings.ReplaceAll(example.Output, filepath.Base(folder)+"_test.", "main.")
 			if err := results[i].Err; err != nil && err.Name == "CompileError" {
 				refused++
 				t.Logf("%s is refused: %s", name, err.Message)

@@ -30,8 +30,9 @@ type run struct {
 	// stopwatch is set under %timeit.
 	stopwatch *stopwatch
 
-	checked *check.Cell
-	result  lang.Bundle
+	checked  *check.Cell
+	replaced []*check.Variable
+	result   lang.Bundle
 }
 
 // Execute implements lang.Interpreter.
@@ -102,6 +103,7 @@ func (r *run) code() (lang.Bundle, error) {
 	})
 	// The cell's functions may be bound to a variable whose declaration never ran.
 	r.rebind(slices.Concat(checked.Steps...))
+	r.program.Retire(r.replaced)
 	if failure != nil && !(checked.Program && failure.Message == rt.Success) {
 		return nil, r.failureError(failure)
 	}
@@ -125,7 +127,7 @@ func (s *Session) define(unit *lower.Unit) {
 
 // defined is called by the cell when one of its declarations has run.
 func (r *run) defined(step int) {
-	r.scope.Bind(r.checked.Steps[step])
+	r.replaced = append(r.replaced, r.scope.Bind(r.checked.Steps[step])...)
 	r.rebind(r.checked.Steps[step])
 }
 

@@ -50,6 +50,9 @@ type Session struct {
 	options Options
 	console *console.Console
 	restore func() // gives the standard streams back
+	// ballast is never touched, so it takes no memory. It keeps a small heap from
+	// being collected every few megabytes, at the cost of the whole binary's roots.
+	ballast []byte
 
 	fset    *token.FileSet
 	library *library.Library
@@ -78,6 +81,7 @@ func New(options Options) (*Session, error) {
 		s.restore = s.console.Install()
 		blas64.Use(linalg.BLAS)
 		display.UseFonts()
+		s.ballast = make([]byte, 24<<20)
 		debug.SetMemoryLimit(int64(min(memory.Limit()/10*8, 1<<62)))
 	}
 	s.library = library.New(s.fset)

@@ -129,11 +129,15 @@ func (s *Scope) Commit(c *Cell) {
 	maps.Copy(s.latest, c.Types)
 }
 
-// Bind brings variables into scope once their declaration has run.
-func (s *Scope) Bind(variables []*Variable) {
+// Bind brings variables into scope once their declaration has run. It returns those that they replace.
+func (s *Scope) Bind(variables []*Variable) (replaced []*Variable) {
 	for _, v := range variables {
+		if old, _, _ := s.Lookup(v.Name); old != nil && old != v {
+			replaced = append(replaced, old)
+		}
 		s.bind(v.Name, &binding{variable: v})
 	}
+	return replaced
 }
 
 // identifiers returns every name that appears in some nodes.

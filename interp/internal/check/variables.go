@@ -92,9 +92,7 @@ func (p *plan) hoistVariables(first *checked, cell *Cell) (body []ast.Stmt) {
 				old = p.names[id.Name].variableOrNil()
 			}
 			v := p.variableFor(id.Name, obj.Type(), old)
-			if storage[obj], last[id.Name] = v, v; v != old {
-				introduced[i] = append(introduced[i], v)
-			}
+			storage[obj], last[id.Name], introduced[i] = v, v, append(introduced[i], v)
 		}
 	}
 	p.rename(first, storage, last)

@@ -60,6 +60,7 @@ const (
 	// LoopHead is where a loop notices an interrupt, or moves to compiled code.
 	LoopHead
 	// Call is Results = Symbol(Args), where the symbol is a slot or a function of the host.
+	// Text, if set, is what compiled code does in its place.
 	Call
 	// CallValue is Results = Callee(Args), where Callee is a variable and Symbol its signature.
 	CallValue
@@ -73,6 +74,8 @@ type Stmt struct {
 	Text   string
 	Symbol int
 	Callee string
+	// Inner marks the LoopHead of a loop within another.
+	Inner bool
 	// Args are expressions, and Results are variables.
 	Args, Results []string
 	// Site is where the statement calls or can panic. It is zero if it does neither.

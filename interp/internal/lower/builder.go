@@ -34,11 +34,16 @@ type builder struct {
 	results []expr
 	defers  expr
 	cached  map[*ssa.Global]expr
+	// inPlace holds the instructions that another has taken care of.
+	inPlace map[ssa.Instruction]bool
 	jumped  map[*ssa.BasicBlock]bool
 }
 
 func (p *Program) newBuilder(out *form.Func) *builder {
-	return &builder{Program: p, out: out, symbols: map[string]int{}, values: map[ssa.Value]expr{}, jumped: map[*ssa.BasicBlock]bool{}}
+	return &builder{
+		Program: p, out: out, symbols: map[string]int{}, values: map[ssa.Value]expr{},
+		inPlace: map[ssa.Instruction]bool{}, jumped: map[*ssa.BasicBlock]bool{},
+	}
 }
 
 func (b *builder) typeOf(v ssa.Value) reflect.Type { return b.eraser.Type(v.Type()) }

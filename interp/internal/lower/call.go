@@ -83,8 +83,14 @@ func (b *builder) callCompiled(fn *ssa.Function, code reflect.Value, args []expr
 	if pkg := fn.Object().Pkg(); pkg.Path() == "math" || pkg.Path() == "math/bits" {
 		symbol.Native = pkg.Name() + "." + fn.Name()
 	}
+	accessor, isAccessor := accessors[fn.String()]
+	for i := 0; isAccessor && i < len(args); i++ {
+		args[i] = b.hold(args[i])
+	}
 	results := b.callSymbol("code of "+b.functionKey(fn), symbol, args)
-	if symbol.Native == "" {
+	if isAccessor {
+		accessor.inline(&b.out.Body[len(b.out.Body)-1], b.typeName(b.eraser.Type(fn.Signature.Recv().Type().(*types.Pointer).Elem())))
+	} else if symbol.Native == "" {
 		b.checkStop()
 	}
 	return results

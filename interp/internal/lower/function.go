@@ -45,12 +45,13 @@ func (p *Program) function(fn *ssa.Function) *form.Func {
 	}
 	b.beginDefers(fn)
 
+	inner := innerBlocks(loopHeads)
 	labels := map[int]*ssa.BasicBlock{}
 	for i, block := range blocks {
 		labels[len(b.out.Body)] = block
 		b.add(form.Stmt{Op: form.Label, Text: label(block)}, effects{})
 		if loopHeads[block] {
-			b.add(form.Stmt{Op: form.LoopHead}, effects{faults: []token.Pos{firstPos(block)}})
+			b.add(form.Stmt{Op: form.LoopHead, Inner: inner[block]}, effects{faults: []token.Pos{firstPos(block)}})
 		}
 		b.block(block, slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*ssa.BasicBlock{nil})[0])
 	}
@@ -109,6 +110,22 @@ func layOut(fn *ssa.Function) (order []*ssa.BasicBlock, loopHeads map[*ssa.Basic
 	return order, loopHeads
 }
 
+// innerBlocks returns the blocks that lie within a loop of which they are not the head.
+func innerBlocks(loopHeads map[*ssa.BasicBlock]bool) map[*ssa.BasicBlock]bool {
+	inner := map[*ssa.BasicBlock]bool{}
+	for head := range loopHeads {
+		seen := map[*ssa.BasicBlock]bool{head: true}
+		for work := slices.Clone(head.Preds); len(work) > 0; {
+			block := work[len(work)-1]
+			if work = work[:len(work)-1]; !seen[block] && head.Dominates(block) {
+				seen[block], inner[block] = true, true
+				work = append(work, block.Preds...)
+			}
+		}
+	}
+	return inner
+}
+
 func label(block *ssa.BasicBlock) string { return "L" + strconv.Itoa(block.Index) }
 
 func phis(block *ssa.BasicBlock) (list []*ssa.Phi) {
@@ -134,6 +151,7 @@ func firstPos(block *ssa.BasicBlock) token.Pos {
 // block lowers a basic block. next is the one that follows it in the text, or nil.
 func (b *builder) block(block, next *ssa.BasicBlock) {
 	b.pos = cmp.Or(firstPos(block), b.pos)
+	b.findInPlace(block)
 	for _, instr := range block.Instrs[len(phis(block)):] {
 		if instr.Pos().IsValid() {
 			b.pos = instr.Pos()
@@ -150,7 +168,9 @@ func (b *builder) block(block, next *ssa.BasicBlock) {
 			b.runRangeDefers(block.Parent())
 			b.emit("return")
 		default:
-			b.instruction(instr)
+			if !b.inPlace[instr] {
+				b.instruction(instr)
+			}
 		}
 	}
 }

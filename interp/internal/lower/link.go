@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"unsafe"
+	"weak"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -59,10 +60,15 @@ func (p *Program) slotOf(fn *ssa.Function) *form.Slot {
 		return p.anonymous[fn]
 	}
 	key := p.functionKey(fn)
-	s := p.slots[key]
+	s := p.slots[key].Value()
 	if s == nil {
 		s = &slot{Slot: form.Slot{Signature: p.eraser.Signature(fn.Signature)}}
-		p.slots[key] = s
+		p.slots[key] = weak.Make(s)
+	}
+	if fn.Signature.Recv() != nil || len(fn.TypeArgs()) > 0 || fn.Synthetic != "" && fn.Pkg == nil {
+		p.named[key] = s
+	} else if fn.Blocks != nil {
+		p.named[fn.String()] = s // in place of the function's slot for another signature
 	}
 	origin := fn.Object().(*types.Func).Origin()
 	fromEarlierCell := fn.Pkg != nil && fn.Pkg.Pkg.Path() == check.Path && (p.cell == nil || fn.Pkg.Pkg != p.cell.Package)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
 	"unicode/utf8"
@@ -87,8 +88,27 @@ func (b *builder) lookup(v *ssa.Lookup) expr {
 	return elem
 }
 
+// findInPlace marks the lookup and the operation of each m[k] += x in a block.
+// They are left to the store, which then finds the element once.
+func (b *builder) findInPlace(block *ssa.BasicBlock) {
+	for i := 2; i < len(block.Instrs); i++ {
+		old, isLookup := block.Instrs[i-2].(*ssa.Lookup)
+		change, isBinary := block.Instrs[i-1].(*ssa.BinOp)
+		store, isStore := block.Instrs[i].(*ssa.MapUpdate)
+		if isLookup && isBinary && isStore && old.X == store.Map && old.Index == store.Key && change.X == old && store.Value == change &&
+			len(*old.Referrers())+len(*change.Referrers()) == 2 && (change.Op == token.ADD || change.Op == token.SUB) &&
+			b.mapType(old.X.Type()).direct != nil {
+			b.inPlace[old], b.inPlace[change] = true, true
+		}
+	}
+}
+
 func (b *builder) mapUpdate(v *ssa.MapUpdate) {
-	m, table, operands := b.mapType(v.Map.Type()), b.hold(b.use(v.Map)), b.useAll(v.Key, v.Value)
+	m, op, value := b.mapType(v.Map.Type()), "", v.Value
+	if change, ok := value.(*ssa.BinOp); ok && b.inPlace[change] {
+		op, value = change.Op.String(), change.Y
+	}
+	table, operands := b.hold(b.use(v.Map)), b.useAll(v.Key, value)
 	if m.direct == nil {
 		b.runtime("Map.Store "+m.key, m.host.Store, table, b.box(operands[0]), b.box(operands[1]))
 		return
@@ -96,7 +116,7 @@ func (b *builder) mapUpdate(v *ssa.MapUpdate) {
 	if !table.nonNil {
 		b.when(compare(table, "==", b.null()), func() { b.runtime("PanicNilMap", rt.PanicNilMap) })
 	}
-	b.directly(m, table, operands[0], "%v[%v] = %v", b.simple(b.view(operands[1], m.elem)))
+	b.directly(m, table, operands[0], "%v[%v] "+op+"= %v", b.simple(b.view(operands[1], m.elem)))
 }
 
 func (b *builder) mapDelete(from, key ssa.Value) {
@@ -114,8 +134,7 @@ func (b *builder) beginRange(v *ssa.Range) expr {
 	if x.typ.Kind() == reflect.String {
 		return tuple(x, b.hold(b.integer(0)))
 	}
-	m := b.mapType(v.X.Type())
-	return b.runtime("Map.Range "+m.key, m.host.Range, x)[0]
+	return b.runtime("Range", rt.Range, x)[0]
 }
 
 func (b *builder) next(v *ssa.Next) expr {
@@ -126,7 +145,8 @@ func (b *builder) next(v *ssa.Next) expr {
 	t := v.Iter.(*ssa.Range).X.Type()
 	m := b.mapType(t)
 	step := b.runtime("Map.Next "+m.key, m.host.Next, state)
-	return tuple(step[0], b.loadAt(step[1], b.eraser.Type(t.Underlying().(*types.Map).Key())), b.loadAt(step[2], m.elem))
+	key := b.loadAt(step[0], b.eraser.Type(t.Underlying().(*types.Map).Key()))
+	return tuple(compare(step[0], "!=", b.null()), key, b.loadAt(step[1], m.elem))
 }
 
 func (b *builder) nextRune(s, offset expr) expr {

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -24,11 +25,17 @@ func (b *builder) alloc(v *ssa.Alloc) expr {
 	case v.Heap || t.Size() > bulky || !staysInFrame(v, nil):
 		return b.allocate(t)
 	}
-	local := b.newVar(t)
-	if !isOverwritten(v) {
+	first := initialStore(v)
+	if first == nil {
+		local := b.newVar(t)
 		b.store(local, b.zero(t))
+		return addressOf(local)
 	}
-	return addressOf(local)
+	if param, ok := first.Val.(*ssa.Parameter); ok && len(*param.Referrers()) == 1 {
+		b.inPlace[first] = true // the parameter's own variable will do
+		return addressOf(b.values[param])
+	}
+	return addressOf(b.newVar(t))
 }
 
 func (b *builder) allocate(t reflect.Type) expr {
@@ -62,19 +69,16 @@ func staysInFrame(address ssa.Value, within *ssa.BasicBlock) bool {
 	return true
 }
 
-// isOverwritten reports whether the next instruction stores the whole of a new variable.
-func isOverwritten(v *ssa.Alloc) bool {
+// initialStore returns the next instruction if it stores the whole of a new variable.
+func initialStore(v *ssa.Alloc) *ssa.Store {
+	const farthest = 64 // parameters come first, and a long block must not take quadratic time
 	instrs := v.Block().Instrs
-	for _, user := range *v.Referrers() {
-		if store, ok := user.(*ssa.Store); ok && store.Block() == v.Block() {
-			for i, instr := range instrs[:min(len(instrs)-1, 64)] {
-				if instr == ssa.Instruction(v) {
-					return instrs[i+1] == user
-				}
-			}
+	if i := slices.Index(instrs[:min(len(instrs), farthest)], ssa.Instruction(v)); i >= 0 {
+		if store, ok := instrs[i+1].(*ssa.Store); ok && store.Addr == v {
+			return store
 		}
 	}
-	return false
+	return nil
 }
 
 // isSingleAppended recognises the array that go/ssa makes for append(s, x), which then needs only x.

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"weak"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -35,7 +36,9 @@ type Program struct {
 	ssaAge  int
 	generic []*check.Cell // earlier cells that later ones can instantiate
 	twins   map[*types.Package]*library.Source
-	slots   map[string]*slot
+	// A slot lasts while a name or some code leads to it.
+	slots map[string]weak.Pointer[slot]
+	named map[string]*slot
 
 	// The cell being lowered:
 	cell      *check.Cell
@@ -57,7 +60,7 @@ type Unit struct {
 func New(fset *token.FileSet, scope *check.Scope, lib *library.Library, machine *rt.Machine, hooks map[string]any) *Program {
 	p := &Program{
 		fset: fset, scope: scope, library: lib, machine: machine, substitutes: machine.Substitutes(),
-		twins: map[*types.Package]*library.Source{}, slots: map[string]*slot{},
+		twins: map[*types.Package]*library.Source{}, slots: map[string]weak.Pointer[slot]{}, named: map[string]*slot{},
 	}
 	for name, hook := range hooks {
 		p.substitutes[check.Hooks.Scope().Lookup(name).(*types.Func).FullName()] = hook
@@ -120,8 +123,16 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 	return p.end()
 }
 
-// Release clears the variables, to which a plugin may point for the life of the process.
+// Release clears every variable, since a plugin may point to one for the life of the process.
 func (p *Program) Release() { p.clear(p.variables()) }
+
+// Retire is Release for variables that have lost their names, unless something else can reach them.
+func (p *Program) Retire(variables []*check.Variable) {
+	p.clear(slices.DeleteFunc(variables, func(v *check.Variable) bool {
+		current, _, _ := p.scope.Lookup(v.Name)
+		return v == current || v.Shared || v.Address == nil
+	}))
+}
 
 func (p *Program) clear(variables []*check.Variable) {
 	for _, v := range variables {

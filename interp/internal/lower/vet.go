@@ -16,14 +16,22 @@ const (
 	seesCollector   = "the interpreter keeps values alive for longer than compiled code does"
 )
 
-// refused says why a compiled function cannot give a cell what it gives a program.
+// refused says why a compiled function or option cannot give a cell what it gives a program.
 var refused = map[string]string{
 	"runtime.Caller": seesInterpreter, "runtime.Callers": seesInterpreter, "runtime.FuncForPC": seesInterpreter,
 	"runtime.Stack": seesInterpreter, "runtime/debug.Stack": seesInterpreter, "runtime/debug.PrintStack": seesInterpreter,
+	"log.Lshortfile": seesInterpreter, "log.Llongfile": seesInterpreter,
 	"runtime.SetFinalizer": seesCollector, "runtime.AddCleanup": seesCollector,
 	"testing.Main":              "it would end the kernel",
 	"runtime.Breakpoint":        "it would end the kernel",
 	"runtime/debug.SetMaxStack": "the kernel needs the limit to survive endless recursion",
+}
+
+func refusal(name string) string {
+	if refused[name] == "" {
+		return ""
+	}
+	return name + " is not supported in cells: " + refused[name]
 }
 
 // Vet refuses a cell that could not behave as compiled Go does.
@@ -34,6 +42,8 @@ func (p *Program) Vet(cell *check.Cell) error {
 		case *ast.Ident:
 			if fn, ok := cell.Info.Uses[n].(*types.Func); ok {
 				problem = p.vetFunc(fn)
+			} else if c, ok := cell.Info.Uses[n].(*types.Const); ok && c.Pkg() != nil {
+				problem = refusal(c.Pkg().Path() + "." + c.Name())
 			} else if v, ok := cell.Info.Defs[n].(*types.Var); ok && v.Parent() == cell.Package.Scope() {
 				problem = vetSize(v)
 			}
@@ -68,8 +78,8 @@ func (p *Program) vetFunc(fn *types.Func) string {
 		return ""
 	}
 	name := fn.Origin().FullName()
-	if reason, ok := refused[name]; ok {
-		return name + " is not supported in cells: " + reason
+	if refused[name] != "" {
+		return refusal(name)
 	}
 	if _, _, ok := p.library.Body(fn); ok {
 		return ""

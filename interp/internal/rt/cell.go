@@ -153,9 +153,6 @@ func (m *Machine) pick(wanted func(*goroutine) bool) []*goroutine {
 
 // halt stops the chosen goroutines and waits for them.
 func (m *Machine) halt(c *cell, main *goroutine, job Job, how *ending, chosen func(*goroutine) bool) {
-	m.hurry.Store(true)
-	defer m.hurry.Store(false)
-
 	var victims []*goroutine
 	m.mu.Lock()
 	c.stopped = true
@@ -167,14 +164,15 @@ func (m *Machine) halt(c *cell, main *goroutine, job Job, how *ending, chosen fu
 	}
 	m.mu.Unlock()
 
-	// A Poll that began before hurry was set may yet lower the flag, but it also rearms the pulse.
-	abi.Poke(&m.Attention, true)
-	patience, cancel := context.WithTimeout(context.Background(), cleanupTime+100*time.Millisecond)
-	defer cancel()
-	for _, g := range victims {
+	// Whichever goroutine polls first lowers the flag, so it is raised until all have seen it.
+	raise := time.NewTicker(200 * time.Microsecond)
+	defer raise.Stop()
+	for deadline := time.Now().Add(cleanupTime + 100*time.Millisecond); len(victims) > 0 && time.Now().Before(deadline); {
+		abi.Poke(&m.Attention, true)
 		select {
-		case <-g.done:
-		case <-patience.Done():
+		case <-victims[0].done:
+			victims = victims[1:]
+		case <-raise.C:
 		}
 	}
 	if main != nil {

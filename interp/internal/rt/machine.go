@@ -28,7 +28,6 @@ type Machine struct {
 
 	tiers Tiers
 	pulse *time.Timer
-	hurry atomic.Bool // keeps Attention up while a cell is being stopped
 	main  atomic.Pointer[goroutine]
 	cell  atomic.Pointer[cell]
 	index sync.Map // abi.Goroutine to *goroutine
@@ -71,10 +70,8 @@ func (m *Machine) Poll() {
 }
 
 func (m *Machine) lowerAttention() {
-	if !m.hurry.Load() {
-		abi.Poke(&m.Attention, false)
-		m.pulse.Reset(Pulse)
-	}
+	abi.Poke(&m.Attention, false)
+	m.pulse.Reset(Pulse)
 }
 
 // CheckStop is the part of Poll that follows a compiled call.

@@ -35,15 +35,18 @@ type Map struct {
 // Map returns the operations for a map type.
 func (m *Machine) Map(t *Type) Map { return Map{m, t} }
 
-// open returns the map, and its lock if it had to be taken.
-func (o Map) open(table unsafe.Pointer) (reflect.Value, *mapLock) {
-	v := abi.Reinterpret(o.typ.Get(), table)
+// lock returns a map's lock if it had to be taken, and else nil.
+func (o Map) lock(table unsafe.Pointer) *mapLock {
 	if !o.m.Threaded {
-		return v, nil
+		return nil
 	}
 	lock := o.m.lockOf(table)
 	lock.Lock()
-	return v, lock
+	return lock
+}
+
+func (o Map) open(table unsafe.Pointer) (reflect.Value, *mapLock) {
+	return abi.Reinterpret(o.typ.Get(), table), o.lock(table)
 }
 
 func (l *mapLock) release() {
@@ -97,26 +100,23 @@ func (o Map) Clear(table unsafe.Pointer) {
 
 // Iterator is the state of a range loop over a map.
 type Iterator struct {
-	reflect.MapIter
-	table     unsafe.Pointer
-	key, elem reflect.Value
+	abi.MapIter
+	table   unsafe.Pointer
+	started bool
 }
 
 // Range begins a range loop.
-func (o Map) Range(table unsafe.Pointer) *Iterator {
-	t := o.typ.Get()
-	it := &Iterator{table: table, key: reflect.New(t.Key()), elem: reflect.New(t.Elem())}
-	it.Reset(abi.Reinterpret(t, table))
-	return it
-}
+func Range(table unsafe.Pointer) *Iterator { return &Iterator{table: table} }
 
-// Next steps a range loop. The key and element last until the next step.
-func (o Map) Next(it *Iterator) (ok bool, key, elem unsafe.Pointer) {
-	_, lock := o.open(it.table)
-	if ok = it.Next(); ok {
-		it.key.Elem().SetIterKey(&it.MapIter)
-		it.elem.Elem().SetIterValue(&it.MapIter)
+// Next steps a range loop. The key is nil at the end.
+func (o Map) Next(it *Iterator) (key, elem unsafe.Pointer) {
+	lock := o.lock(it.table)
+	if it.started {
+		it.Next()
+	} else {
+		it.started = true
+		it.Start(o.typ.Get(), it.table)
 	}
 	lock.release()
-	return ok, it.key.UnsafePointer(), it.elem.UnsafePointer()
+	return it.Key, it.Elem
 }
