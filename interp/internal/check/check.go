@@ -78,7 +78,7 @@ func (s *Scope) Check(r Request) (*Cell, error) {
 }
 
 func (s *Scope) check(r Request, asFile bool) (cell *Cell, declarationsOnly bool, err error) {
-	p := s.newPlan(&r.Source)
+	p := s.newPlan(new(r.Source)) // a copy, since the session keeps it and must not keep the request
 	x, err := s.parse(p.source)
 	if err != nil {
 		return nil, false, err
