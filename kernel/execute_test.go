@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -60,32 +61,44 @@ func TestErrorAbortsOnlyQueuedCells(t *testing.T) {
 }
 
 func TestErrorAbortsCellsThatAreStillOnTheirWay(t *testing.T) {
-	q := newQueue()
-	cell := func() *request {
-		r := &request{message: &message{kind: "execute_request"}, ctx: t.Context()}
-		q.push(r)
-		return r
+	const ms, editor, program = time.Millisecond, `{"cellId":"a"}`, "{}"
+	type cell struct {
+		sent, arrives time.Duration // after the cell that fails
+		aborted       bool
 	}
-	synctest.Test(t, func(*testing.T) {
-		cell()
-		q.pop()
-		go q.finish(true, true)
-		var late []*request
-		for range 5 {
-			time.Sleep(burstGap / 2)
-			late = append(late, cell())
-		}
-		time.Sleep(2 * burstGap)
-		fresh := cell()
-		for i, r := range late {
-			if !r.aborted {
-				t.Errorf("late cell %d would run", i)
+	for name, c := range map[string]struct {
+		metadata string
+		cells    []cell
+	}{
+		"a program's burst": {program, []cell{{30 * ms, 30 * ms, true}, {60 * ms, 60 * ms, true}, {120 * ms, 120 * ms, false}}},
+		"a slow browser":    {editor, []cell{{150 * ms, 150 * ms, true}, {300 * ms, 300 * ms, true}, {510 * ms, 510 * ms, false}}},
+		"a slow server": {editor, []cell{
+			{150 * ms, 5000 * ms, true}, {300 * ms, 9000 * ms, true}, {9000 * ms, 9001 * ms, false}, {9010 * ms, 9011 * ms, false},
+		}},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			q, start := newQueue(), time.Now()
+			push := func(sent time.Duration) *request {
+				header := fmt.Appendf(nil, `{"date":%q}`, start.Add(sent-time.Hour).Format(time.RFC3339Nano)) // The client's clock is wrong.
+				r := &request{message: &message{kind: "execute_request", header: header, metadata: []byte(c.metadata)}, ctx: t.Context()}
+				q.push(r)
+				return r
 			}
-		}
-		if fresh.aborted {
-			t.Error("a cell sent after the error was aborted")
-		}
-	})
+			push(0)
+			q.pop()
+			go q.finish(true, true)
+			for _, cell := range c.cells {
+				time.Sleep(time.Until(start.Add(cell.arrives)))
+				push(cell.sent)
+			}
+			time.Sleep(burstMax)
+			for _, cell := range c.cells {
+				if got := q.pop().aborted; got != cell.aborted {
+					t.Errorf("%s: the cell sent at %v has aborted = %v", name, cell.sent, got)
+				}
+			}
+		})
+	}
 }
 
 func TestWithoutStopOnErrorTheQueueGoesOn(t *testing.T) {

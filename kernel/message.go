@@ -29,6 +29,7 @@ type message struct {
 	kind     string
 	parentID string
 	header   []byte // goes back untouched as the parent of every answer
+	metadata []byte
 	content  []byte
 	route    [][]byte // frames that proxies put before the delimiter
 }
@@ -99,5 +100,5 @@ func (w *wire) decode(frames [][]byte) (*message, error) {
 	if json.Unmarshal(parts[0], &own) != nil || own.Kind == "" || json.Unmarshal(parts[1], &parent) != nil {
 		return nil, errors.New("its header is malformed")
 	}
-	return &message{kind: own.Kind, parentID: parent.ID, header: parts[0], content: parts[3], route: frames[:start]}, nil
+	return &message{kind: own.Kind, parentID: parent.ID, header: parts[0], metadata: parts[2], content: parts[3], route: frames[:start]}, nil
 }

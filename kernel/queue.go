@@ -7,19 +7,14 @@ import (
 	"time"
 )
 
-const (
-	burstGap = 50 * time.Millisecond // a longer pause ends a client's burst of cells
-	burstMax = time.Second
-)
-
 // queue holds the shell's requests. It has no bound, since a reader that
 // blocked on it could not see an interrupt, and only signed requests enter.
 type queue struct {
-	mu       sync.Mutex
-	waiting  []*request
-	running  *request  // the cell that an interrupt stops
-	lastCell time.Time // when the latest cell arrived
-	arrived  chan struct{}
+	mu      sync.Mutex
+	waiting []*request
+	running *request // the cell that an interrupt stops
+	burst   burst
+	arrived chan struct{}
 }
 
 func newQueue() *queue { return &queue{arrived: make(chan struct{}, 1)} }
@@ -30,7 +25,7 @@ func (q *queue) push(r *request) {
 	q.mu.Lock()
 	q.waiting = append(q.waiting, r)
 	if r.isLiveCell() {
-		q.lastCell = time.Now()
+		r.aborted = q.burst.add(r)
 	}
 	q.mu.Unlock()
 	select {
@@ -82,11 +77,12 @@ func (q *queue) interrupt() {
 // finish ends the running cell's turn, before its client hears of it. With
 // stopOnError, a failure or an interrupt aborts the cells behind it.
 func (q *queue) finish(failed, stopOnError bool) {
-	if failed && stopOnError {
-		q.awaitBurst()
-	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if failed && stopOnError {
+		q.awaitBurst()
+		q.burst.failed = true
+	}
 	if stopOnError && (failed || q.running.ctx.Err() != nil) {
 		for _, r := range q.waiting {
 			r.aborted = true
@@ -95,16 +91,12 @@ func (q *queue) finish(failed, stopOnError bool) {
 	q.running = nil
 }
 
-// awaitBurst lets the rest of a "Run All" arrive. A first cell can fail before
-// the second has left the browser, which would then run after the error.
+// awaitBurst gives up the lock until cells have stopped arriving.
 func (q *queue) awaitBurst() {
-	for start := time.Now(); time.Since(start) < burstMax; {
-		q.mu.Lock()
-		left := burstGap - time.Since(q.lastCell)
+	start := time.Now()
+	for left := q.burst.left(); left > 0 && time.Since(start) < burstMax; left = q.burst.left() {
 		q.mu.Unlock()
-		if left <= 0 {
-			return
-		}
 		time.Sleep(left)
+		q.mu.Lock()
 	}
 }
