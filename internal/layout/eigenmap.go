@@ -21,11 +21,13 @@ import (
 // thin graph has gaps too small for either to resolve quickly, and this can stop
 // at any time with a smoother version of y, which is all that a start needs.
 func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64) error {
-	const mostProducts, spare = 1000, 2
+	const spare = 2
 	n, width := y.Rows, (y.Cols+spare+3)&^3
 	if n < 4*width {
 		return nil
 	}
+	// On a huge graph the start must not cost more than the layout.
+	mostProducts := int(clamp(1e10/float64(len(g.Index))/float64(width), 150, 1000))
 	root := normalizeAdjacency(g)
 	floats.Scale(1/linalg.Norm(root), root) // the trivial eigenvector
 
@@ -62,12 +64,12 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 		}
 		// This degree favours the top of the spectrum about thirtyfold.
 		cut := clamp(ritz.Values[width-1], 0.5, 0.9999)
-		degree := int(3 / math.Sqrt(1-cut))
+		degree := min(int(3/math.Sqrt(1-cut)), mostProducts-products)
 		if v, space, err = filter(ctx, g, v, space, cut, degree); err != nil {
 			return err
 		}
 		products += degree
-		if err := progress.Report(ctx, "spectral start", min(products, mostProducts), mostProducts); err != nil {
+		if err := progress.Report(ctx, "spectral start", products, mostProducts); err != nil {
 			return err
 		}
 	}
