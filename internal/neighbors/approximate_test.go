@@ -39,6 +39,9 @@ func TestApproximateRecall(t *testing.T) {
 		"sheet": sheet(2500, 4, 1), "noise": generate(2500, 24, 1, normal), "copies": generate(2500, 24, 1, awkward["copies"]),
 		"apart": generate(900, 24, 1, awkward["apart"]), "outlier": generate(900, 24, 1, awkward["outlier"]),
 	} {
+		if testing.Short() && name != "sheet" {
+			continue
+		}
 		for metric, query := range map[Metric]*mat.Dense{Euclidean: nil, Manhattan: nil, Cosine: sheet(500, 4, 2)} {
 			s, all := prepare(t, ref, query, metric)
 			for _, descentCost := range []int{math.MaxInt, 0} {

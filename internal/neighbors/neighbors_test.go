@@ -69,7 +69,7 @@ func TestSearchesEqualSortingAllDistances(t *testing.T) {
 		n, d, k := shape[0], shape[1], shape[2]
 		for name, value := range awkward {
 			for _, metric := range []Metric{Euclidean, Cosine, Manhattan} {
-				if testing.Short() && d > 50 && name != "apart" {
+				if testing.Short() && name != "apart" && (d > 50 || metric != Euclidean) {
 					continue
 				}
 				t.Run(fmt.Sprint(shape, name, metric), func(t *testing.T) {

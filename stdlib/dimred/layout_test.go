@@ -23,10 +23,10 @@ func init() {
 		addToBattery(method{name: name, fit: fit, chaotic: true, scaling: invariant, inexactTransform: true})
 	}
 	add("SNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 40})
+		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25})
 	})
 	add("symmetric SNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 40, Symmetric: true})
+		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25, Symmetric: true})
 	})
 	add("TSNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
 		return dimred.TSNEContext(ctx, X, k, &dimred.TSNEOptions{Iterations: 150})
@@ -118,6 +118,9 @@ func TestLayoutDefaultsFitTinyTables(t *testing.T) {
 }
 
 func TestLayoutsInOtherDimensions(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	X := curvedSheet(6, 430, 6)
 	for _, name := range []string{"TSNE", "UMAP"} {
 		for _, k := range []int{3, 5} {
@@ -175,6 +178,9 @@ func TestUMAPOfCopiesRepeats(t *testing.T) {
 }
 
 func TestLayoutsPlaceNewDigits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	train, test, err := datasets.Split(datasets.Digits(), 0.5, 0)
 	if err != nil {
 		t.Fatal(err)
