@@ -5,9 +5,11 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"sync"
+	"time"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
@@ -24,9 +26,14 @@ type kernelTask struct {
 	Setups     int  // times that each kernel runs Setup
 	Repeats    int  // times that each kernel then runs Timed
 	FromStart  bool // the clock starts before the kernel does
+	// Program, if set, is our side as a Go program. It is timed too, and so is a second run of our cell.
+	Program string
 	// Shows is a MIME type that Timed must show. With none, both sides must print the same.
 	Shows string
 }
+
+// noTarget marks a row that is only reported.
+const noTarget = -1
 
 // cells are a side's code, in which {i} stands for a number that is new each time.
 type cells struct{ Setup, Timed string }
@@ -57,11 +64,39 @@ func runKernels(r row) (outcome, error) {
 		return outcome{}, err
 	}
 	var sides [2]side
-	err = json.Unmarshal(text, &sides)
-	return outcome{row: r, ours: sides[0], peers: sides[1:]}, err
+	if err := json.Unmarshal(text, &sides); err != nil {
+		return outcome{}, err
+	}
+	o := outcome{row: r, ours: sides[0], peers: sides[1:]}
+	if r.kernels.Program != "" {
+		o.program, err = timeProgram(r.kernels.Program)
+	}
+	return o, err
 }
 
-var kernelHeader = []string{"Through jupyter_client", "Ours", "ipykernel", "Ratio", "Target", "Idle memory afterwards, ours / ipykernel", "Verdict"}
+// timeProgram returns the best time in seconds of what go build makes of some source.
+func timeProgram(source string) (best float64, err error) {
+	path := cachePath("program.go")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		return 0, err
+	}
+	if output, err := exec.Command("go", "build", "-o", path+".exe", path).CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("%w: %s", err, output)
+	}
+	best = math.Inf(1)
+	for range 3 {
+		start := time.Now()
+		if err := exec.Command(path + ".exe").Run(); err != nil {
+			return 0, err
+		}
+		best = min(best, time.Since(start).Seconds())
+	}
+	return best, nil
+}
+
+var kernelHeader = []string{
+	"Through jupyter_client", "Ours", "ipykernel", "Ratio", "Target", "Once built / go build", "Idle memory afterwards, ours / ipykernel", "Verdict",
+}
 
 func (o outcome) kernelComparison() []string {
 	peer := o.peers[0]
@@ -70,8 +105,19 @@ func (o outcome) kernelComparison() []string {
 	if ratio < target {
 		verdict = "**misses speed**"
 	}
+	built, aim := "", fmt.Sprintf("%g×", target)
+	if o.program > 0 {
+		const slowest = 1.5
+		built = fmt.Sprintf("%s / %s = %.2f", formatSeconds(o.ours.Again), formatSeconds(o.program), o.ours.Again/o.program)
+		if o.ours.Again > slowest*o.program {
+			verdict = "**misses speed**"
+		}
+	}
+	if o.row.target == noTarget {
+		aim, verdict = "", ""
+	}
 	return []string{
-		o.row.title, formatSeconds(o.ours.Seconds), formatSeconds(peer.Seconds), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×", target),
+		o.row.title, formatSeconds(o.ours.Seconds), formatSeconds(peer.Seconds), fmt.Sprintf("%.2f×", ratio), aim, built,
 		memory.Format(o.ours.Idle) + " / " + memory.Format(peer.Idle), verdict,
 	}
 }

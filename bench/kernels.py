@@ -20,7 +20,7 @@ class Side:
     def __init__(self, argv, cells):
         self.spec, self.cells = KernelSpec(argv=argv), cells
         self.numbers = itertools.count()
-        self.times, self.memory = [], []
+        self.times, self.memory, self.again = [], [], 0
 
     def start(self):
         self.manager = KernelManager()
@@ -78,6 +78,11 @@ for _ in range(task["Kernels"]):
     for _ in range(task["Repeats"]):
         ours, theirs = (side.time() for side in sides)
         assert ours == theirs, f"we printed {ours!r}, and ipykernel {theirs!r}"
+    if task["Program"]:
+        for _ in range(3):
+            sides[0].time()
+        sides[0].again = min(sides[0].times.pop() for _ in range(3))
     for side in sides:
         side.stop()
-json.dump([{"Seconds": statistics.median(s.times), "Idle": statistics.median(s.memory)} for s in sides], sys.stdout)
+results = [{"Seconds": statistics.median(s.times), "Again": s.again, "Idle": statistics.median(s.memory)} for s in sides]
+json.dump(results, sys.stdout)

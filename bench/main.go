@@ -35,7 +35,7 @@ var (
 var headlines = []string{
 	"pca-tall", "pca-wide", "svd", "lda", "factor", "kpca", "mds", "smacof", "isomap", "lle",
 	"tsne-digits", "tsne-10000", "tsne-70000", "umap-digits", "umap-10000", "umap-70000",
-	"scatter", "kernel-empty", "kernel-small", "kernel-figure",
+	"scatter", "kernel-empty", "kernel-small", "kernel-figure", "loop-*",
 }
 
 func main() {

@@ -28,17 +28,6 @@ X, y = load_wine(return_X_y=True)
 Z = PCA(2).fit_transform(scale(X))
 plt.legend(*plt.scatter(Z[:, 0], Z[:, 1], c=y).legend_elements());`},
 		}),
-		loopRow("loop-fib", "fib(30) by recursion", `
-func fib(n int) int {
-	if n < 2 {
-		return n
-	}
-	return fib(n-1) + fib(n-2)
-}
-fmt.Println(fib(30))`, `
-def fib(n):
-    return n if n < 2 else fib(n - 1) + fib(n - 2)
-print(fib(30))`),
 	)
 }
 
@@ -47,13 +36,5 @@ func roundTripRow(name, title string, target float64, earlierCells int, ours, py
 	return kernelRow(name, title, target, kernelTask{
 		Kernels: 1, Setups: earlierCells, Repeats: 300,
 		Ours: cells{"v{i} := {i}", ours}, Peer: cells{"v{i} = {i}", python},
-	})
-}
-
-// loopRow times the first run of a cell that computes for a while and prints its answer.
-func loopRow(name, title, ours, python string) row {
-	return kernelRow(name, title, 1, kernelTask{
-		Kernels: 3, Setups: 1, Repeats: 1,
-		Ours: cells{"fmt.Println()", ours}, Peer: cells{"print()", python},
 	})
 }

@@ -14,12 +14,14 @@ type outcome struct {
 	row        row
 	ours, cell side
 	peers      []side
+	program    float64 // seconds that a compiled program takes for the same work
 }
 
 // side is what was measured for one program.
 type side struct {
 	Name    string
 	Seconds float64
+	Again   float64   // seconds for a kernel to run the same cell again
 	Peak    float64   // bytes of the whole process, data included; 0 if unknown
 	Idle    float64   // resident bytes of a kernel that has finished its task
 	Scores  []float64 `json:"-"` // one for each measure of quality

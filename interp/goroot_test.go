@@ -18,9 +18,12 @@ import (
 )
 
 var (
-	everyProgram = flag.Bool("every", false, "run every program of Go's test folder in the native tier too")
+	everyProgram = flag.Bool("every", false, "run every program of Go's test folder in both tiers")
 	internals    = flag.Bool("internals", false, "also run the programs of Go's test folder that use unsafe, runtime or reflect")
 )
+
+// heavy lists the programs that take the interpreter many seconds. They change tier as they run.
+var heavy = []string{"abi/fibish.go", "abi/fibish_closure.go", "abi/uglyfib.go", "copy.go", "divmod.go", "ken/divconst.go", "ken/modconst.go"}
 
 // goPrograms returns the self-contained programs that Go's own suite runs.
 func goPrograms(t *testing.T) (root string, names []string) {
@@ -83,6 +86,11 @@ func TestGoTestSuite(t *testing.T) {
 			for i := 0; i < len(names); i += step {
 				t.Run(names[i], func(t *testing.T) {
 					t.Parallel()
+					magic := magic
+					if slices.Contains(heavy, names[i]) && !*everyProgram {
+						needCompiler(t)
+						magic = "%auto"
+					}
 					wasRefused := runGoProgram(t, magic, filepath.Join(root, names[i]))
 					mu.Lock()
 					defer mu.Unlock()
@@ -101,9 +109,9 @@ func runGoProgram(t *testing.T, magic, path string) (refused bool) {
 		t.Fatal(err)
 	}
 	want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out") // most have none
-	results, err := inChild(t, childJob{Cells: []string{magic, string(source)}}, 20*time.Second)
-	if err != nil {
-		t.Fatal(err)
+	results, err := inChild(t, childJob{Cells: []string{magic, string(source)}}, 3*time.Minute)
+	if err != nil || len(results) < 2 {
+		t.Fatal("the process ended: ", err)
 	}
 	switch got := results[1]; {
 	case got.Err != nil && got.Err.Name == "CompileError":

@@ -42,13 +42,15 @@ type Tier struct {
 	mu        sync.Mutex
 	automatic bool
 	pulses    int
-	building  chan struct{} // closed when the build in progress ends
-	broken    error         // why builds have been given up
+	building  chan struct{}       // closed when the build in progress ends
+	broken    error               // why builds have been given up
+	loaded    map[string]linkFunc // by digest
+	roots     map[shape]bool      // of the loaded plugins
 }
 
 // New returns a tier that calls failed, once, if a build in the background fails.
 func New(failed func(error)) *Tier {
-	t := &Tier{failed: failed, session: int(sessions.Add(1))}
+	t := &Tier{failed: failed, session: int(sessions.Add(1)), loaded: map[string]linkFunc{}, roots: map[shape]bool{}}
 	t.ctx, t.cancel = context.WithCancel(context.Background())
 	return t
 }
@@ -85,10 +87,24 @@ func (t *Tier) Define(slot *form.Slot, f *form.Func, interpreted unsafe.Pointer)
 func (t *Tier) Sample(stack []*form.Func) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.pulses++; time.Duration(t.pulses)*rt.Pulse >= hotAfter && stack[len(stack)-1].Compiled.Load() == nil {
+	t.pulses++
+	switch {
+	case !t.automatic || stack[len(stack)-1].Compiled.Load() != nil:
+	case t.pulses == 1 && t.roots[shapeOf(stack[0])]:
+		// A cell that is run again need not prove itself hot again.
+		u := gather(stack, nil)
+		if source := u.print(t.session); t.loaded[source.digest] != nil {
+			t.installLocked(u, source, t.loaded[source.digest])
+		}
+	case time.Duration(t.pulses)*rt.Pulse >= hotAfter:
 		t.startLocked(stack)
 	}
 }
+
+// shape is a quick way to tell most functions apart.
+type shape struct{ statements, variables, symbols int }
+
+func shapeOf(f *form.Func) shape { return shape{len(f.Body), len(f.Vars), len(f.Symbols)} }
 
 // Await compiles f now, if that is possible.
 func (t *Tier) Await(ctx context.Context, f *form.Func) {
@@ -163,7 +179,10 @@ func (t *Tier) build(ctx context.Context, u *unit) error {
 	if !ok {
 		return fmt.Errorf("the plugin's Link has type %T", symbol)
 	}
-	t.install(u, source, link)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.loaded[source.digest], t.roots[shapeOf(u.funcs[0])] = link, true
+	t.installLocked(u, source, link)
 	return nil
 }
 
@@ -171,9 +190,7 @@ func (t *Tier) build(ctx context.Context, u *unit) error {
 // function and its resumption, and the flag that ends the plugin's direct calls.
 type linkFunc = func(values []unsafe.Pointer) (funcs []any, resumes []func(int, []unsafe.Pointer), stale *bool)
 
-func (t *Tier) install(u *unit, source *source, link linkFunc) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (t *Tier) installLocked(u *unit, source *source, link linkFunc) {
 	funcs, resumes, stale := link(source.addresses(t.machine))
 	for i, f := range u.funcs {
 		t.frames.Store(source.fileName(i), f)
