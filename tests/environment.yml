@@ -16,7 +16,6 @@ dependencies:
   - pexpect
   - playwright-python
   # The libraries that results are compared with
-  - openpyxl
   - pandas
   - scikit-learn
   - umap-learn
