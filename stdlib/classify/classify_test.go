@@ -132,15 +132,15 @@ func TestBadInput(t *testing.T) {
 	reordered := must(datasets.Named(wine.X, slices.Sorted(slices.Values(wine.X.ColumnNames()))...))
 	for want, err := range map[string]error{
 		"matrix is nil":        failure(Logistic((*mat.Dense)(nil), nil, nil)),
-		"nil or empty":         failure(KNN(nil, nil, 1, nil)),
+		"matrix is nil;":       failure(KNN(nil, nil, 1, nil)),
 		"row 1, column 0":      failure(KNN(mat.NewDense(2, 1, []float64{1, math.Inf(1)}), []int{0, 1}, 1, nil)),
 		"too large":            failure(Logistic(mat.NewDense(2, 1, []float64{-1.7e308, 1.7e308}), []int{0, 1}, nil)),
 		"1 labels for 178":     failure(Logistic(wine.X, []int{1}, nil)),
 		"two classes":          failure(Logistic(wine.X, make([]int, 178), nil)),
 		"must be positive":     failure(Logistic(wine.X, wine.Y, &LogisticOptions{C: -1})),
 		"from 1 to 178":        failure(KNN(wine.X, wine.Y, 179, nil)),
-		"fitted to 13":         failure(m.Predict(sets["iris"].X)),
-		"the columns are":      failure(m.Predict(reordered)),
+		"data had 13":          failure(m.Predict(sets["iris"].X)),
+		"in the same order":    failure(m.Predict(reordered)),
 		"the model is nil":     failure((*LogisticModel)(nil).Predict(wine.X)),
 		"model is nil or":      failure(new(KNNModel).Predict(wine.X)),
 		"1 true classes and 0": failure(Accuracy([]int{1}, nil)),

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
@@ -21,30 +21,18 @@ type samples struct {
 }
 
 func readSamples(ctx context.Context, X mat.Matrix) (s samples, err error) {
-	if isEmpty(X) {
-		return s, errors.New("classify: the matrix is nil or empty; check the error of the call that made it")
+	if s.Dense, s.names, err = intake.Read(ctx, X, 1); err == nil {
+		err = intake.CheckFinite(ctx, s.Dense, s.names)
 	}
-	raw, ok := X.(mat.RawMatrixer)
-	if !ok {
-		raw = mat.DenseCopyOf(X)
-	}
-	s.Dense = linalg.FromMat(raw)
-	if named, ok := X.(interface{ ColumnNames() []string }); ok && len(named.ColumnNames()) == s.Cols {
-		s.names = slices.Clone(named.ColumnNames())
-	}
-	for i := 0; i < s.Rows && ctx.Err() == nil; i++ {
-		if j := slices.IndexFunc(s.Row(i), func(v float64) bool { return math.IsNaN(v - v) }); j >= 0 {
-			return s, fmt.Errorf("classify: row %d, column %d is %v; drop or fill in missing and infinite values first", i, j, s.At(i, j))
-		}
-	}
-	return s, ctx.Err()
+	return s, inPackage(err)
 }
 
-// isEmpty is also true of nil, a nil pointer, and a wrapper around one.
-func isEmpty(X mat.Matrix) (empty bool) {
-	defer func() { empty = recover() != nil || empty }()
-	rows, cols := X.Dims()
-	return rows <= 0 || cols <= 0
+// inPackage puts the package's name before an error, unless it is a cancelled context's.
+func inPackage(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fmt.Errorf("classify: %w", err)
 }
 
 // schema is what a model remembers of the data that it was fitted to.
@@ -83,15 +71,10 @@ func (fitted schema) read(ctx context.Context, X mat.Matrix) (samples, error) {
 		return samples{}, errNotFitted
 	}
 	s, err := readSamples(ctx, X)
-	switch {
-	case err != nil:
+	if err != nil {
 		return s, err
-	case s.Cols != fitted.columns:
-		return s, fmt.Errorf("classify: the rows have %d columns, but the model was fitted to %d; transform them as the training rows were", s.Cols, fitted.columns)
-	case s.names != nil && fitted.names != nil && !slices.Equal(s.names, fitted.names):
-		return s, fmt.Errorf("classify: the columns are %q, but the model was fitted to %q", s.names, fitted.names)
 	}
-	return s, nil
+	return s, inPackage(intake.MatchColumns(s.Cols, s.names, fitted.columns, fitted.names))
 }
 
 // likeliest returns the class of each row's greatest entry, the first if there is a tie.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
@@ -37,7 +35,10 @@ func EigenContext(ctx context.Context, A mat.Matrix, k int) (_ *EigenResult, err
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(in.checkSymmetry(ctx), checkComponents(k, 0, in.Rows, "the size of the matrix; 0 returns all")); err != nil {
+	if _, err := in.checkSymmetric(ctx, "the matrix"); err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w; or use PCA for a table of samples, or mat.Eigen for any square matrix", err))
+	}
+	if err := checkComponents(k, 0, in.Rows, "the size of the matrix; 0 returns all"); err != nil {
 		return nil, err
 	}
 	k = cmp.Or(k, in.Rows)
@@ -50,26 +51,6 @@ func EigenContext(ctx context.Context, A mat.Matrix, k int) (_ *EigenResult, err
 	}
 	fixSigns(top.Vectors)
 	return &EigenResult{Values: top.Values, Vectors: linalg.ToMat(top.Vectors), columns: in.columns()}, nil
-}
-
-// checkSymmetry returns an error unless the matrix is square and, but for
-// rounding, equal to its transpose.
-func (in input) checkSymmetry(ctx context.Context) error {
-	if in.Rows != in.Cols {
-		return fmt.Errorf("the matrix is %d×%d, but must be square and symmetric; for a table of samples use PCA or SVD", in.Rows, in.Cols)
-	}
-	var greatest float64
-	for i := range in.Rows {
-		greatest = max(greatest, floats.Norm(in.Row(i), math.Inf(1)))
-	}
-	for i := 0; i < in.Rows && ctx.Err() == nil; i++ {
-		for j, v := range in.Row(i)[:i] {
-			if math.Abs(v-in.At(j, i)) > 1e-9*greatest {
-				return fmt.Errorf("the matrix is not symmetric: element (%d, %d) is %v, but (%[2]d, %[1]d) is %[4]v; for such a matrix use mat.Eigen", i, j, v, in.At(j, i))
-			}
-		}
-	}
-	return ctx.Err()
 }
 
 // Tables describes the result for display.

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // input is a user's matrix, stored by rows. It may share the user's elements
@@ -51,86 +49,19 @@ func readInput(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 // readShape is readInput without the pass over the elements, for a caller that
 // would notice NaN in its own sums and can then call checkFinite.
 func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
-	rows, cols, ok := dims(X)
-	switch {
-	case ctx == nil:
-		return input{}, errNilContext
-	case !ok:
-		return input{}, errors.New("the matrix is nil; check the error of the call that made it")
-	case rows <= 0 || cols <= 0:
-		return input{}, errors.New("the matrix is empty: it has no rows or no columns")
-	case rows < minRows:
-		return input{}, fmt.Errorf("at least %d rows are needed, but the matrix has %d; each sample is a row", minRows, rows)
-	}
-	var in input
-	if m, ok := X.(interface{ ColumnNames() []string }); ok && len(m.ColumnNames()) == cols {
-		in.names = slices.Clone(m.ColumnNames())
-	}
-	if raw, ok := X.(mat.RawMatrixer); ok && raw.RawMatrix().Rows == rows && raw.RawMatrix().Cols == cols {
-		in.Dense = linalg.FromMat(raw)
-		return in, ctx.Err()
-	}
-	if err := memory.Check(8*float64(rows)*float64(cols), fmt.Sprintf("a copy of the %d×%d matrix", rows, cols)); err != nil {
-		return input{}, err
-	}
-	in.Dense = linalg.New[float64](rows, cols)
-	if t, ok := X.(mat.Transpose); ok {
-		if raw, ok := t.Matrix.(mat.RawMatrixer); ok {
-			return in, parallel.For(ctx, rows, max(64, parallel.Grain(cols)), func(lo, hi int) {
-				linalg.Copy(in.RowRange(lo, hi), linalg.FromMat(raw).ColRange(lo, hi).T())
-			})
-		}
-	}
-	// A user's own At method may not be safe to call from several goroutines.
-	for i := 0; i < rows && ctx.Err() == nil; i++ {
-		for j := range cols {
-			in.Set(i, j, X.At(i, j))
-		}
-	}
-	return in, ctx.Err()
-}
-
-var errNilContext = errors.New("the context is nil; pass context.Background()")
-
-// dims is X.Dims, or false if X is nil, a nil pointer, or a wrapper around one.
-func dims(X mat.Matrix) (rows, cols int, ok bool) {
-	defer func() { ok = recover() == nil }()
-	rows, cols = X.Dims()
-	return rows, cols, true
+	m, names, err := intake.Read(ctx, X, minRows)
+	return input{Dense: m, names: names}, err
 }
 
 // checkFinite returns an error that names the first NaN or infinity, if there is one.
 func (in input) checkFinite(ctx context.Context) error {
-	// Zero times x is zero if x is finite, and otherwise NaN.
-	zeros := make([]float64, in.Cols)
-	sum, err := parallel.Sum(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) (sum float64) {
-		for i := lo; i < hi; i++ {
-			sum += linalg.Dot(zeros, in.Row(i))
-		}
-		return sum
-	})
-	if err != nil || sum == 0 {
-		return err
-	}
-	for i := range in.Rows {
-		for j, v := range in.Row(i) {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
-				return fmt.Errorf("row %d, %s is %v; drop or fill in missing and infinite values first", i, in.columns().describe(j), v)
-			}
-		}
-	}
-	return nil
+	return intake.CheckFinite(ctx, in.Dense, in.names)
 }
 
 func (in input) columns() columns { return columns{count: in.Cols, names: in.names} }
 
 // describe names column j for a message: column 3, or column 3 ("ash").
-func (c columns) describe(j int) string {
-	if c.names == nil {
-		return fmt.Sprintf("column %d", j)
-	}
-	return fmt.Sprintf("column %d (%q)", j, c.names[j])
-}
+func (c columns) describe(j int) string { return intake.Column(c.names, j) }
 
 // labels names every column for a table: x0, x1, … if the input gave no names.
 func (c columns) labels() []string {
@@ -176,15 +107,7 @@ func (c columns) readShape(ctx context.Context, X mat.Matrix) (input, error) {
 // match returns an error unless other has the same count and, if both have
 // names, the same names in the same order.
 func (c columns) match(other columns) error {
-	if other.count != c.count {
-		return fmt.Errorf("the new rows have %d columns, but the fitted data had %d", other.count, c.count)
-	}
-	for j := range min(len(c.names), len(other.names)) {
-		if other.names[j] != c.names[j] {
-			return fmt.Errorf("column %d is %q, but was %q in the fitted data; give the same columns in the same order", j, other.names[j], c.names[j])
-		}
-	}
-	return nil
+	return intake.MatchColumns(other.count, other.names, c.count, c.names)
 }
 
 // checkComponents returns an error unless least ≤ k ≤ most. The reason ends

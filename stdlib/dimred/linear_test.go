@@ -116,7 +116,7 @@ func TestEigenRefuses(t *testing.T) {
 	_, err := dimred.Eigen(mat.NewDense(2, 3, nil), 0)
 	wantError(t, err, "2×3", "square")
 	_, err = dimred.Eigen(mat.NewDense(2, 2, []float64{1, 2, 3, 4}), 0)
-	wantError(t, err, "(1, 0) is 3, but (0, 1) is 2")
+	wantError(t, err, "row 0, column 1 is 2 and row 1, column 0 is 3")
 	_, err = dimred.Eigen(mat.NewSymDense(2, nil), 3)
 	wantError(t, err, "from 0 to 2")
 }

@@ -7,9 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // Metric is a way to measure the distance between two rows.
@@ -82,53 +80,4 @@ func (in input) checkDistances(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
-}
-
-// checkSymmetric returns an error unless in, which the message calls what, is
-// square and symmetric. It also returns the gap that it put down to rounding.
-func (in input) checkSymmetric(ctx context.Context, what string) (slack float64, err error) {
-	n := in.Rows
-	if in.Cols != n {
-		return 0, fmt.Errorf("%s must be square, but the matrix is %d×%d", what, n, in.Cols)
-	}
-	type mismatch struct {
-		i, j         int
-		gap, largest float64
-	}
-	const side = 64
-	worst := make([]mismatch, parallel.Blocks(n, side))
-	err = parallel.For(ctx, n, side, func(lo, hi int) {
-		var w mismatch
-		scratch := linalg.New[float64](hi-lo, side)
-		for left := lo; left < n; left += side {
-			right := min(left+side, n)
-			opposite := scratch.ColRange(0, right-left)
-			linalg.Copy(opposite, in.Slice(left, right, lo, hi).T())
-			for i := lo; i < hi; i++ {
-				other := opposite.Row(i - lo)
-				for j, v := range in.Row(i)[left:right] {
-					if gap := math.Abs(v - other[j]); gap > w.gap {
-						w.i, w.j, w.gap = i, left+j, gap
-					}
-					if size := math.Abs(v); size > w.largest {
-						w.largest = size
-					}
-				}
-			}
-		}
-		worst[lo/side] = w
-	})
-	if err != nil {
-		return 0, err
-	}
-	for _, w := range worst {
-		slack = max(slack, 1e-9*w.largest)
-	}
-	for _, w := range worst {
-		if w.gap > slack {
-			return 0, fmt.Errorf("%s must be symmetric, but row %d, column %d is %v and row %d, column %d is %v; fill in both halves with the same values",
-				what, w.i, w.j, in.At(w.i, w.j), w.j, w.i, in.At(w.j, w.i))
-		}
-	}
-	return slack, nil
 }

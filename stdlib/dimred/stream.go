@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/view"
@@ -183,7 +184,7 @@ func (s *Stream) SVDContext(ctx context.Context, k int, options *SVDOptions) (_ 
 func (s *Stream) standIns(ctx context.Context, minRows int, everyColumnCounts bool) (input, linalg.Summary, error) {
 	switch {
 	case ctx == nil:
-		return input{}, linalg.Summary{}, errNilContext
+		return input{}, linalg.Summary{}, intake.ErrNilContext
 	case s == nil:
 		return input{}, linalg.Summary{}, errNilStream
 	case s.rows < minRows:
