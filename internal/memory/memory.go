@@ -6,6 +6,8 @@ package memory
 import (
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/metrics"
 	"sync"
 )
 
@@ -18,12 +20,31 @@ var limit = sync.OnceValue(systemLimit)
 // unlimited stands for a limit that the system does not tell.
 const unlimited = math.MaxUint64
 
-// Check returns an error if bytes exceed Limit. It reads "<what> needs 320 GB
-// of memory, but only 16 GB is available"; callers append the way out. The
-// size is a float64 so that a product of dimensions cannot overflow.
-func Check(bytes float64, what string) error {
-	if have := float64(Limit()); bytes > have {
-		return fmt.Errorf("%s needs %s of memory, but only %s is available", what, Format(bytes), Format(have))
+// InUse is the size of the heap's objects, with any garbage not yet collected.
+func InUse() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// Check returns an error if the heap cannot grow by so many bytes within Limit,
+// even after a collection. It reads "<what> needs 320 GB of memory, but only
+// 16 GB is available"; callers append the way out. The size is a float64 so
+// that a product of dimensions cannot overflow.
+func Check(bytes float64, what string) error { return check(bytes, float64(Limit()), what) }
+
+func check(bytes, limit float64, what string) error {
+	const negligible = 1 << 20 // loops ask often, and mostly for little
+	room := func() float64 { return max(0, limit-float64(InUse())) }
+	if bytes < negligible || bytes <= room() {
+		return nil
+	}
+	if bytes > limit {
+		return fmt.Errorf("%s needs %s of memory, but only %s is available", what, Format(bytes), Format(limit))
+	}
+	runtime.GC()
+	if free := room(); bytes > free {
+		return fmt.Errorf("%s needs %s of memory, but only %s is available, as other values hold %s", what, Format(bytes), Format(free), Format(limit-free))
 	}
 	return nil
 }

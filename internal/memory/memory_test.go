@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -20,5 +21,17 @@ func TestFormat(t *testing.T) {
 		if got := Format(bytes); got != want {
 			t.Errorf("Format(%g) = %q, want %q", bytes, got, want)
 		}
+	}
+}
+
+func TestCheckCountsWhatIsHeldButNotGarbage(t *testing.T) {
+	const limit = 100e6
+	held := make([]byte, 60e6)
+	if err := check(60e6, limit, "a second copy"); err == nil || !strings.Contains(err.Error(), "other values hold 6") {
+		t.Errorf("got %v", err)
+	}
+	runtime.KeepAlive(held)
+	if err := check(60e6, limit, "a replacement"); err != nil {
+		t.Error(err)
 	}
 }

@@ -66,7 +66,7 @@ func DoubleCenterContext(ctx context.Context, M mat.Matrix) (_ *mat.Dense, err e
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.Check(16*float64(in.Rows)*float64(in.Cols), "the matrix with its centred copy"); err != nil {
+	if err := memory.Check(8*float64(in.Rows)*float64(in.Cols), "the centred matrix"); err != nil {
 		return nil, err
 	}
 	summary, err := in.summarize(ctx)

@@ -25,7 +25,7 @@ func (f *Frame) Matrix(names ...string) (*datasets.Matrix, error) {
 	if f.rows == 0 {
 		return nil, errors.New("frame: the frame has no rows")
 	}
-	if err := memory.Check(16*float64(f.rows)*float64(len(columns)), "the frame and its matrix"); err != nil {
+	if err := memory.Check(8*float64(f.rows)*float64(len(columns)), "the matrix"); err != nil {
 		return nil, fmt.Errorf("frame: %w; name fewer columns", err)
 	}
 	data := make([]float64, f.rows*len(columns))
