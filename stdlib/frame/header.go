@@ -181,35 +181,3 @@ func isOrdered(numbers []float64) bool {
 func all[T any](values []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(values, func(v T) bool { return !test(v) })
 }
-
-// isSubheading tells a row of units or further names under the first heading
-// from a sample whose measurements are all words, such as "absent".
-func (b body) isSubheading(r record, below []record) bool {
-	values, words := b.compare(r)
-	// Dashes under the names are a rule, or say that there is no unit.
-	if all(r.fields, func(cell string) bool { return strings.Trim(cell, "-–—:=") == "" }) {
-		return true
-	}
-	if values > 0 || len(words) == 0 {
-		return false
-	}
-	if all(words, isBracketed) {
-		return true
-	}
-	varied := slices.ContainsFunc(words, func(word string) bool { return word != words[0] })
-	recurs := slices.ContainsFunc(below, func(later record) bool { return slices.Contains(later.fields, words[0]) })
-	return !recurs && len(words) > 1 && (varied || r.filled() == len(words) && len(words[0]) <= 4)
-}
-
-// namesBetter settles a tie between two rows of headings in favour of the lower
-// unless it is units, which text has none of, or long like survey questions.
-func (b body) namesBetter(lower, upper record) bool {
-	_, words := b.compare(lower)
-	length := func(r record) int { return len(strings.Join(r.fields, "")) }
-	namesText := len(slices.DeleteFunc(slices.Clone(lower.fields), isMissingNumber)) > len(words)
-	return namesText && length(lower) <= length(upper) && !slices.ContainsFunc(words, isBracketed)
-}
-
-func isBracketed(word string) bool {
-	return strings.ContainsAny(word[:1], "([") || strings.HasPrefix(word, "（")
-}

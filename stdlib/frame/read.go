@@ -160,6 +160,7 @@ func read(ctx context.Context, file *io.SectionReader, options *Options) (*Frame
 	if err != nil {
 		return nil, err
 	}
+	t.dropRepeatedHeaders()
 	if !o.KeepFooter {
 		t.dropFooter()
 	}

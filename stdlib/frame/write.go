@@ -6,15 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/eigenbook/eigenbook/internal/atomicfile"
 	"github.com/eigenbook/eigenbook/internal/progress"
@@ -22,8 +17,7 @@ import (
 
 // Write saves the frame in the format that path's extension names: .csv or
 // .tsv, either of them followed by .gz, or .xlsx. An existing file is replaced
-// all at once, and is untouched if writing fails. Numbers keep every digit in
-// text, and the 15 that Excel holds in a workbook.
+// all at once, and is untouched if writing fails. Numbers keep every digit.
 //
 // Text stays text in a spreadsheet. In CSV and TSV that takes an apostrophe
 // before text that starts like a formula, which [Read] removes again.
@@ -140,49 +134,4 @@ func appendText(line []byte, text string) []byte {
 func startsLikeFormula(text string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, "' \t\r\n"))
 	return strings.ContainsRune("=+-@＝＋－＠", first)
-}
-
-func (f *Frame) writeWorkbook(ctx context.Context, w io.Writer) (err error) {
-	if f.rows >= excelize.TotalRows || len(f.columns) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds at most %d rows and %d columns; write a .csv file instead", excelize.TotalRows-1, excelize.MaxColumns)
-	}
-	book := excelize.NewFile()
-	defer func() { err = errors.Join(err, book.Close()) }()
-	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
-	if err != nil {
-		return err
-	}
-	cells := make([]any, len(f.columns))
-	for j, c := range f.columns {
-		cells[j] = c.name
-	}
-	if err := sheet.SetRow("A1", cells); err != nil {
-		return err
-	}
-	err = f.eachRow(ctx, func(i int) error {
-		for j, c := range f.columns {
-			switch {
-			case c.isMissing(i):
-				cells[j] = nil
-			case c.hasNumber(i) && !math.IsInf(c.numbers[i], 0):
-				// excelize would cut off the digits that Excel drops, not round them.
-				cells[j], _ = strconv.ParseFloat(strconv.FormatFloat(c.numbers[i], 'g', maxExactDigits, 64), 64)
-			case len(utf16.Encode([]rune(c.at(i)))) > excelize.TotalCellChars:
-				return fmt.Errorf("%s is longer than the %d characters that a cell holds; write a .csv file instead", f.place(i, c), excelize.TotalCellChars)
-			default:
-				cells[j] = c.at(i)
-			}
-		}
-		if f.isBlank(i) {
-			cells[0] = blankRowMark
-		}
-		return sheet.SetRow(fmt.Sprint("A", i+2), cells)
-	})
-	if err != nil {
-		return err
-	}
-	if err := sheet.Flush(); err != nil {
-		return err
-	}
-	return book.Write(w)
 }

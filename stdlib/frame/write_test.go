@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,11 +24,7 @@ func TestWriteThenRead(t *testing.T) {
 		path := filepath.Join(t.TempDir(), name)
 		must(0, awkward().Write(path))
 		f, err := Read(path, nil)
-		want := dump(awkward())
-		if name == "a.xlsx" {
-			want = strings.NewReplacer("589793", "58979", "606847", "60685").Replace(want)
-		}
-		wantFrame(t, f, err, want)
+		wantFrame(t, f, err, dump(awkward()))
 	}
 }
 
@@ -56,5 +54,24 @@ func TestFailedWriteKeepsTheFile(t *testing.T) {
 	}
 	if got := string(must(os.ReadFile(path))); got != "old" {
 		t.Errorf("the file now holds %q", got)
+	}
+}
+
+func TestWorkbookLosesNothing(t *testing.T) {
+	texts := []string{"a\x01b", "_x0041_", "a_x000D_x000A_b", "<&>\"", "a\r\nb\tc", "😀"}
+	random := rand.New(rand.NewPCG(1, 2))
+	numbers := []float64{0.1 + math.Nextafter(0.2, 1), math.MaxFloat64, math.SmallestNonzeroFloat64}
+	for len(numbers) < 20*len(texts) {
+		numbers = append(numbers, math.Ldexp(random.NormFloat64(), random.IntN(160)-80))
+	}
+	texts = slices.Repeat(texts, 20)
+	path := filepath.Join(t.TempDir(), "a.xlsx")
+	must(0, must(must(new(Frame).WithText("t", texts)).WithNumbers("v", numbers)).Write(path))
+	f := must(Read(path, nil))
+	if got := must(f.Numbers("v")); !slices.Equal(got, numbers) {
+		t.Errorf("got %v, want %v", got, numbers)
+	}
+	if got := must(f.Text("t")); !slices.Equal(got, texts) {
+		t.Errorf("got %q, want %q", got[:6], texts[:6])
 	}
 }

@@ -3,6 +3,8 @@ package frame
 import (
 	"archive/zip"
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -90,4 +92,24 @@ func FuzzSheet(f *testing.F) {
 			t.Error(err)
 		}
 	})
+}
+
+// stalled is a file that takes for ever to read, and cancels the call that tries.
+type stalled struct {
+	cancel  func()
+	release <-chan struct{}
+}
+
+func (s stalled) ReadAt([]byte, int64) (int, error) {
+	s.cancel()
+	<-s.release
+	return 0, io.EOF
+}
+
+func TestOpeningAWorkbookCanBeInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	file := io.NewSectionReader(stalled{cancel, t.Context().Done()}, 0, 1000)
+	if _, err := readWorkbook(ctx, file, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want cancellation", err)
+	}
 }
