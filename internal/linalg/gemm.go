@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // Gemm sets c to alpha·a·b + beta·c on all cores. With beta 0, c is not read.
@@ -75,7 +76,9 @@ func depthGrain(depth, rows, cols int) int {
 // splitDepth shares out the sum, so that each core reads its own part of the operands, once.
 func (p product[T]) splitDepth(ctx context.Context) error {
 	p.scaleResult()
-	return parallel.Fold(ctx, p.depth(), depthGrain(p.depth(), p.c.Rows, p.c.Cols), func(sum *Matrix[T], lo, hi int) {
+	grain := depthGrain(p.depth(), p.c.Rows, p.c.Cols)
+	count := progress.Counter(ctx, parallel.Blocks(p.depth(), grain))
+	return parallel.Fold(ctx, p.depth(), grain, func(sum *Matrix[T], lo, hi int) {
 		if sum.Data == nil {
 			*sum = newAligned[T](p.c.Rows, p.c.Cols)
 		}
@@ -83,6 +86,7 @@ func (p product[T]) splitDepth(ctx context.Context) error {
 		part.a, part.b = p.a.Slice(0, p.c.Rows, lo, hi), p.b.Slice(lo, hi, 0, p.c.Cols)
 		part.beta, part.c = 0, *sum
 		part.run(ctx)
+		count()
 	}, func(sum *Matrix[T]) {
 		for i := range p.c.Rows {
 			add(p.c.Row(i)[p.firstColumn(i):], sum.Row(i)[p.firstColumn(i):])
@@ -102,12 +106,15 @@ func (p product[T]) splitResult(ctx context.Context, blocks int) error {
 		height = width
 	}
 	across = ceilDiv(cols, width)
-	return parallel.For(ctx, ceilDiv(rows, height)*across, 1, func(block, _ int) {
+	blocks = ceilDiv(rows, height) * across
+	count := progress.Counter(ctx, blocks)
+	return parallel.For(ctx, blocks, 1, func(block, _ int) {
 		i, j := block/across*height, block%across*width
 		if !p.symmetric || i <= j {
 			part := p.block(i, min(i+height, rows), j, min(j+width, cols))
 			part.run(ctx)
 		}
+		count()
 	})
 }
 

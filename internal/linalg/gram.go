@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // Gram returns the upper triangle of xᵀ·x for a rows×cols matrix x that is never
@@ -14,10 +15,12 @@ func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, l
 	if !splitsByDepth(rows, cols, cols) {
 		const together = 1024
 		scratch := New[T](min(together, rows), cols).Data
+		count := progress.Counter(ctx, parallel.Blocks(rows, together))
 		for lo := 0; lo < rows; lo += together {
-			if err := Syrk(ctx, 1, part(scratch, lo, min(lo+together, rows)).view().T(), 1, gram); err != nil {
+			if err := Syrk(progress.Inner(ctx), 1, part(scratch, lo, min(lo+together, rows)).view().T(), 1, gram); err != nil {
 				return gram, err
 			}
+			count()
 		}
 		return gram, nil
 	}
@@ -25,7 +28,9 @@ func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, l
 		scratch []T
 		sum     Matrix[T]
 	}
-	return gram, parallel.Fold(ctx, rows, depthGrain(rows, cols, cols), func(p *partial, from, to int) {
+	grain := depthGrain(rows, cols, cols)
+	count := progress.Counter(ctx, parallel.Blocks(rows, grain))
+	return gram, parallel.Fold(ctx, rows, grain, func(p *partial, from, to int) {
 		const together = 256
 		if p.scratch == nil {
 			p.scratch, p.sum = make([]T, together*cols), newAligned[T](cols, cols)
@@ -34,6 +39,7 @@ func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, l
 		for lo, beta := from, T(0); lo < to && ctx.Err() == nil; lo, beta = lo+step, 1 {
 			SyrkSerial(1, part(p.scratch, lo, min(lo+step, to)).view().T(), beta, p.sum)
 		}
+		count()
 	}, func(p *partial) {
 		for i := range cols {
 			add(gram.Row(i)[i:], p.sum.Row(i)[i:])

@@ -118,20 +118,20 @@ func gramSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
 		return SVD{}, err
 	}
 	gram := newAligned[float64](cols, cols)
-	if err := cmp.Or(progress.Report(ctx, stage, 0, 3), Syrk(ctx, 1, a.T(), 0, gram), progress.Report(ctx, stage, 1, 3)); err != nil {
+	if err := Syrk(progress.Span(ctx, stage, 0, 70), 1, a.T(), 0, gram); err != nil {
 		return SVD{}, err
 	}
 	top, err := TopEigen(ctx, gram, wanted)
-	if err := cmp.Or(err, progress.Report(ctx, stage, 2, 3)); err != nil {
+	if err != nil {
 		return SVD{}, err
 	}
 	var s SVD
 	if k := rank.of(top.Values); countResolved(top.Values) >= k {
-		s, err = project(ctx, a, Eigen{top.Values[:k], top.Vectors.ColRange(0, k)})
+		s, err = project(progress.Span(ctx, stage, 85, 99), a, Eigen{top.Values[:k], top.Vectors.ColRange(0, k)})
 	} else {
 		s, err = illConditionedSVD(ctx, a, gram, top, k)
 	}
-	return s, cmp.Or(err, progress.Report(ctx, stage, 3, 3))
+	return s, cmp.Or(err, progress.Report(ctx, stage, 100, 100))
 }
 
 const stage = "Decomposing"

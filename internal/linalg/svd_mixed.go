@@ -23,7 +23,7 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 		largestMove = 3e-5 // δ
 	)
 	rows, cols := a.Dims()
-	if err := cmp.Or(checkGramFits(a, k), progress.Report(ctx, stage, 0, 3)); err != nil {
+	if err := checkGramFits(a, k); err != nil {
 		return SVD{}, err
 	}
 	// A few rows show whether it is worth trying.
@@ -37,15 +37,15 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
 
-	gram, err := roughGram(ctx, a)
-	if err := cmp.Or(err, progress.Report(ctx, stage, 1, 3)); err != nil {
+	gram, err := roughGram(progress.Span(ctx, stage, 0, 60), a)
+	if err != nil {
 		return SVD{}, err
 	}
 	rough, err := topEigenAs(ctx, gram, k, Operator{Tolerance: 1e-6})
 	if err != nil || !(rough.Values[k-1] > widestRange*rough.Values[0]) {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
-	if err := cmp.Or(correctGram(ctx, gram, a, rough.Vectors), progress.Report(ctx, stage, 2, 3)); err != nil {
+	if err := cmp.Or(correctGram(ctx, gram, a, rough.Vectors), progress.Report(ctx, stage, 85, 100)); err != nil {
 		return SVD{}, err
 	}
 	top, err := topEigenAs(ctx, gram, k, Operator{Start: Clone(rough.Vectors.T()), Block: roundUp(k, 8)})
@@ -56,8 +56,8 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 	if err := removeSpan(ctx, moves, rough.Vectors, nil); err != nil || floats.Max(columnLengths(moves.view())) > largestMove {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
-	s, err := project(ctx, a, top)
-	return s, cmp.Or(err, progress.Report(ctx, stage, 3, 3))
+	s, err := project(progress.Span(ctx, stage, 90, 99), a, top)
+	return s, cmp.Or(err, progress.Report(ctx, stage, 100, 100))
 }
 
 // roughGram returns the upper triangle of aᵀ·a, to single precision.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // tridiagonal is a symmetric matrix written as Q·T·Qᵀ / scale.
@@ -14,6 +15,9 @@ type tridiagonal struct {
 	reflectors            reflectors
 	scale                 float64 // a power of two that brings the elements near 1
 }
+
+// slowSize is the size from which a matrix takes long enough to report on.
+const slowSize = 1500
 
 // tridiagonalize clears the rows of a from the last to the second, each by a
 // reflection. The update that one reflection makes is put off until the next
@@ -35,6 +39,12 @@ func tridiagonalize(ctx context.Context, a Dense) (tridiagonal, error) {
 		Axpy(-v[m], w[:m+1], u)
 		Axpy(-w[m], v[:m+1], u)
 		t.diagonal[m] = u[m]
+		if n >= slowSize && m%64 == 0 { // the work left goes as m³
+			left := math.Pow(float64(m)/float64(n), 3)
+			if err := progress.Report(ctx, "Finding eigenvalues", int(100*(1-left)), 100); err != nil {
+				return tridiagonal{}, err
+			}
+		}
 		if m == 0 {
 			return t, nil
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 )
 
@@ -123,7 +124,7 @@ func (g grouped) withinScatter(ctx context.Context, scale []float64) (linalg.Den
 	if err := memory.Check(32*float64(g.Cols)*float64(g.Cols), fmt.Sprintf("the scatter of %d columns", g.Cols)); err != nil {
 		return linalg.Dense{}, fmt.Errorf("%w; reduce them by PCA first", err)
 	}
-	return linalg.Gram(ctx, g.Rows, g.Cols, func(scratch []float64, lo, hi int) linalg.Operand[float64] {
+	return linalg.Gram(progress.Span(ctx, "Summing the scatter", 0, 100), g.Rows, g.Cols, func(scratch []float64, lo, hi int) linalg.Operand[float64] {
 		rows := linalg.Wrap(hi-lo, g.Cols, scratch)
 		g.center(rows, lo, scale)
 		return rows

@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 )
 
@@ -37,7 +38,7 @@ func CovarianceContext(ctx context.Context, X mat.Matrix) (_ *datasets.Matrix, e
 		return nil, errTooSmall
 	}
 	covariance := linalg.New[float64](in.Cols, in.Cols)
-	err = linalg.Syrk(ctx, 1/float64(in.Rows-1), in.Standardized(summary.Mean, nil).T(), 0, covariance)
+	err = linalg.Syrk(progress.Span(ctx, "Multiplying", 0, 100), 1/float64(in.Rows-1), in.Standardized(summary.Mean, nil).T(), 0, covariance)
 	if err := cmp.Or(err, in.checkResult(ctx, covariance)); err != nil {
 		return nil, err
 	}

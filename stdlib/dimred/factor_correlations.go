@@ -13,6 +13,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // indefinite is the eigenvalue below which rounding cannot be the cause.
@@ -171,7 +172,7 @@ func (c *correlations) multiplyOut(ctx context.Context, root linalg.View[float64
 		return fmt.Errorf("%w; use fewer columns, or PCA", err)
 	}
 	c.matrix = linalg.New[float64](p, p)
-	return cmp.Or(linalg.Syrk(ctx, 1, root, 0, c.matrix), linalg.MirrorParallel(ctx, c.matrix))
+	return cmp.Or(linalg.Syrk(progress.Span(ctx, "Correlating", 0, 100), 1, root, 0, c.matrix), linalg.MirrorParallel(ctx, c.matrix))
 }
 
 // mostRank is the greatest rank that the numbers of rows and columns allow.
