@@ -21,7 +21,8 @@ type Spectral interface{ Spectrum() view.Spectrum }
 type Linear interface{ Axes() view.Axes }
 
 // Scree draws a bar for what each component explains, and their running total as
-// steps. It takes a result such as PCA's, or a []float64 that is drawn as given.
+// steps. It takes a result such as PCA's, or a []float64 of shares. Values that
+// add up to more than 1, such as eigenvalues, are drawn as shares of their sum.
 func Scree(result any) *Figure {
 	return newFigure("Scree", func(f *Figure) error {
 		shares, isList := result.([]float64)
@@ -37,6 +38,9 @@ func Scree(result any) *Figure {
 		if i := slices.IndexFunc(shares, func(v float64) bool { return !chart.Finite(v) }); i >= 0 {
 			return fmt.Errorf("value %d is %g", i, shares[i])
 		}
+		if isList {
+			shares = f.asShares(shares)
+		}
 		bars := &chart.Bars{Heights: slices.Clone(shares), First: 1, Pitch: 1, Width: 0.8, Style: f.addEntry("Individual", chart.BoxKey)}
 		steps := &chart.Line{Points: chart.Points{Style: f.addEntry("Cumulative", chart.LineKey)}}
 		for i, total := range floats.CumSum(make([]float64, len(shares)), shares) {
@@ -50,6 +54,21 @@ func Scree(result any) *Figure {
 		f.summary += ": " + count(len(shares), "component")
 		return nil
 	})
+}
+
+// asShares divides values that cannot be shares by the sum of the positive ones.
+func (f *Figure) asShares(values []float64) []float64 {
+	const rounding = 1.02 // shares copied from a table may add up to a little more
+	var total float64
+	for _, v := range values {
+		total += max(v, 0)
+	}
+	if total <= rounding {
+		return values
+	}
+	f.chart.Plot.Y.Tick.Marker = chart.Numbers{Percent: true}
+	f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("100%% = %.4g, the sum of the values", total))
+	return floats.ScaleTo(make([]float64, len(values)), 1/total, values)
 }
 
 // Biplot draws the scores on the first two components of a result such as PCA's,

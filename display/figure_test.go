@@ -349,3 +349,30 @@ func BenchmarkScatter(b *testing.B) {
 		})
 	}
 }
+
+func TestScreeDrawsEigenvaluesAsShares(t *testing.T) {
+	if !samePicture(picture(t, Scree([]float64{6, 2}).Footnote("")), picture(t, Scree([]float64{300, 100}).Footnote(""))) {
+		t.Error("the picture depends on the eigenvalues' unit")
+	}
+	if top := Scree([]float64{0.3, 0.2}).Plot().Y.Max; top > 0.6 {
+		t.Errorf("shares that add up to 0.5 are drawn up to %g", top)
+	}
+}
+
+func TestFootnoteReplacesTheFiguresOwn(t *testing.T) {
+	clean := func() *Figure { return Scatter(xy(1, 2, 3, 4), nil) }
+	gappy := func() *Figure { return Scatter(xy(1, 2, 3, 4, math.NaN(), 0), nil) }
+	for name, c := range map[string]struct {
+		a, b *Figure
+		same bool
+	}{
+		"removed":  {gappy().Footnote(""), clean(), true},
+		"replaced": {gappy().Footnote("来源"), clean().Footnote("来源"), true},
+		"drawn":    {clean().Footnote("a"), clean().Footnote("b"), false},
+		"panels":   {Panels(clean(), clean()).Footnote("a"), Panels(clean(), clean()).Footnote("b"), false},
+	} {
+		if samePicture(picture(t, c.a), picture(t, c.b)) != c.same {
+			t.Errorf("%s: want the same picture to be %v", name, c.same)
+		}
+	}
+}

@@ -11,9 +11,9 @@ import (
 const maxPanels = 100
 
 // Panels puts figures side by side, in rows, to compare them. A legend that they
-// have in common is drawn once. Title, Size and Columns apply to the whole;
-// every other setter changes each of the figures. Panels among the figures give
-// their own figures, in order.
+// have in common is drawn once. Title, Footnote, Size and Columns apply to the
+// whole; every other setter changes each of the figures. Panels among the
+// figures give their own figures, in order.
 func Panels(figures ...*Figure) *Figure {
 	return newFigure("Panels", func(f *Figure) error {
 		for i, figure := range figures {

@@ -24,6 +24,19 @@ func (f *Figure) Title(title string) *Figure {
 	})
 }
 
+// Footnote sets the small print under the figure, in place of what the figure
+// says of itself, such as how many rows were left out. An empty one removes that.
+func (f *Figure) Footnote(text string) *Figure {
+	return f.change("Footnote", func(f *Figure) error {
+		if f.panels != nil {
+			f.grid.Footnote = text
+		} else {
+			f.chart.Footnote = &text
+		}
+		return nil
+	})
+}
+
 // Size sets the figure's width and height in screen pixels, of which 96 make an
 // inch in a saved file.
 func (f *Figure) Size(width, height int) *Figure {

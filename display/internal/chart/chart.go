@@ -33,12 +33,13 @@ const (
 
 // Chart is one pair of axes with its marks, title and legend.
 type Chart struct {
-	Plot   *plot.Plot
-	Layers []Layer // drawn in order, but text last
-	Legend Legend
-	Notes  []string // small print under the chart
-	Aspect Aspect
-	Size   vg.Point // its natural size, without the title and legend
+	Plot     *plot.Plot
+	Layers   []Layer // drawn in order, but text last
+	Legend   Legend
+	Notes    []string // small print under the chart
+	Footnote *string  // if set, it stands in for all the small print
+	Aspect   Aspect
+	Size     vg.Point // its natural size, without the title and legend
 
 	// Margin is the room around the marks, as a share of their extent.
 	Margin float64
@@ -159,6 +160,9 @@ func (c *Chart) Fit() {
 }
 
 func (c *Chart) notes() []string {
+	if c.Footnote != nil {
+		return []string{*c.Footnote}
+	}
 	if c.offAxis == 0 {
 		return c.Notes
 	}

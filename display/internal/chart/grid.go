@@ -7,9 +7,10 @@ import (
 
 // Grid is charts in rows. A legend that they have in common is drawn once.
 type Grid struct {
-	Title   string
-	Charts  []*Chart
-	Columns int
+	Title    string
+	Footnote string
+	Charts   []*Chart
+	Columns  int
 }
 
 func (g *Grid) rows() int { return (len(g.Charts) + g.Columns - 1) / g.Columns }
@@ -36,6 +37,8 @@ func (g *Grid) title(width vg.Length) caption {
 	return newCaption(textStyle(titleSize+1), g.Title, width-2*border)
 }
 
+func (g *Grid) footnote(width vg.Length) caption { return smallPrint(g.Footnote, width-2*border) }
+
 // NaturalSize is the size at which the grid looks best in a notebook.
 func (g *Grid) NaturalSize() vg.Point {
 	shared, own := g.legends()
@@ -48,14 +51,14 @@ func (g *Grid) NaturalSize() vg.Point {
 		cell = vg.Point{X: max(cell.X, size.X), Y: max(cell.Y, size.Y)}
 	}
 	size := vg.Point{X: cell.X * vg.Length(g.Columns), Y: cell.Y * vg.Length(g.rows())}
-	return size.Add(vg.Point{X: shared.width(size.Y * 0.75), Y: g.title(size.X).room()})
+	return size.Add(vg.Point{X: shared.width(size.Y * 0.75), Y: g.title(size.X).room() + g.footnote(size.X).room()})
 }
 
 // Draw draws the grid in the whole of the canvas.
 func (g *Grid) Draw(c draw.Canvas) error {
 	shared, own := g.legends()
-	title := g.title(c.Size().X)
-	area := draw.Crop(c, 0, 0, 0, -title.room())
+	title, footnote := g.title(c.Size().X), g.footnote(c.Size().X)
+	area := draw.Crop(c, 0, 0, footnote.room(), -title.room())
 	legendHeight := area.Size().Y * 0.75
 	area.Max.X -= shared.width(legendHeight)
 
@@ -83,6 +86,7 @@ func (g *Grid) Draw(c draw.Canvas) error {
 		frames.Min.Y = l.frame.Min.Y
 	}
 	title.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, c.Max.Y-border)
+	footnote.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, area.Min.Y)
 	shared.draw(area, area.Max.X-border, frames, legendHeight)
 	return nil
 }

@@ -36,10 +36,13 @@ func (c *Chart) captionSize(width vg.Length) vg.Point {
 }
 
 func (c *Chart) captions(width vg.Length) (title, notes caption) {
+	return newCaption(withFallbacks(c.Plot.Title.TextStyle), c.Plot.Title.Text, width), smallPrint(strings.Join(c.notes(), "\n"), width)
+}
+
+func smallPrint(text string, width vg.Length) caption {
 	small := textStyle(smallSize - 1)
 	small.Color = faintInk
-	return newCaption(withFallbacks(c.Plot.Title.TextStyle), c.Plot.Title.Text, width),
-		newCaption(small, strings.Join(c.notes(), "\n"), width)
+	return newCaption(small, text, width)
 }
 
 // Draw draws the chart in the whole of the canvas.
