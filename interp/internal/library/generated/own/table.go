@@ -232,6 +232,7 @@ var Packages = []table{
 		{Name: "ReadContext", Value: p5.ReadContext},
 		{Name: "Row", Value: (*p5.Row)(nil)},
 		{Name: "Sheets", Value: p5.Sheets},
+		{Name: "SheetsContext", Value: p5.SheetsContext},
 		{Name: "Statistic", Value: (*p5.Statistic)(nil)},
 	}},
 }
