@@ -151,7 +151,7 @@ func (t *Table) describe(typ types.Type) reflect.Type {
 			return reflect.StructOf(t.fields(typ))
 		}
 	}
-	return t.declare(typ)
+	return t.declare(types.Unalias(typ))
 }
 
 func (t *Table) describeAll(tuple *types.Tuple) (list []reflect.Type) {

@@ -118,6 +118,8 @@ func (b *builder) constant(c *ssa.Const) expr {
 	}
 	v := reflect.New(t).Elem()
 	switch {
+	case t == erase.Pointer: // unsafe.Pointer(uintptr(n))
+		return b.convert(b.scalar(reflect.ValueOf(uintptr(c.Uint64()))), t)
 	case v.CanInt():
 		v.SetInt(c.Int64())
 	case v.CanUint():

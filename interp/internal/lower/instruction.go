@@ -12,7 +12,11 @@ import (
 func (b *builder) instruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Store:
-		b.storeThrough(instr.Addr, b.use(instr.Val))
+		if isBlankField(instr.Addr) {
+			b.simple(b.use(instr.Val)) // the compiler leaves it zero
+		} else {
+			b.storeThrough(instr.Addr, b.use(instr.Val))
+		}
 	case *ssa.MapUpdate:
 		b.mapUpdate(instr)
 	case *ssa.Send:

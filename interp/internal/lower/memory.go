@@ -125,6 +125,18 @@ func (b *builder) storeThrough(pointer ssa.Value, value expr) {
 	b.store(b.place(pointer), value)
 }
 
+// isBlankField reports whether an address lies in a field named _.
+func isBlankField(address ssa.Value) bool {
+	switch v := address.(type) {
+	case *ssa.FieldAddr:
+		owner := v.X.Type().Underlying().(*types.Pointer).Elem().Underlying().(*types.Struct)
+		return owner.Field(v.Field).Name() == "_" || isBlankField(v.X)
+	case *ssa.IndexAddr:
+		return isBlankField(v.X)
+	}
+	return false
+}
+
 func (b *builder) fieldAddress(v *ssa.FieldAddr) expr {
 	owner := v.X.Type().Underlying().(*types.Pointer).Elem()
 	i := b.eraser.Field(owner, v.Field)

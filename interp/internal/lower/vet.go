@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"runtime"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
 )
@@ -46,6 +48,10 @@ func (p *Program) Vet(cell *check.Cell) error {
 				problem = refusal(c.Pkg().Path() + "." + c.Name())
 			} else if v, ok := cell.Info.Defs[n].(*types.Var); ok && v.Parent() == cell.Package.Scope() {
 				problem = vetSize(v)
+			}
+		case *ast.CallExpr:
+			if builtin, ok := typeutil.Callee(cell.Info, n).(*types.Builtin); ok && builtin.Name() == "Offsetof" && cell.Info.Types[n].Value == nil {
+				problem = "unsafe.Offsetof is not supported in cells where it depends on a type parameter"
 			}
 		case *ast.FuncDecl:
 			if n.Body == nil {
