@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,6 +147,9 @@ func (r *run) rebind(variables []*check.Variable) {
 func (r *run) show(values []any) {
 	var bundles []lang.Bundle
 	for _, v := range values {
+		if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Func && t.NumMethod() == 0 {
+			v = t.String() // more use than its address to someone who forgot the call
+		}
 		bundle, err := display.RenderContext(r.machine.Context(), v)
 		r.machine.CheckStop()
 		if err != nil {

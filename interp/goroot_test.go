@@ -23,7 +23,10 @@ var (
 )
 
 // heavy lists the programs that take the interpreter many seconds. They change tier as they run.
-var heavy = []string{"abi/fibish.go", "abi/fibish_closure.go", "abi/uglyfib.go", "copy.go", "divmod.go", "ken/divconst.go", "ken/modconst.go"}
+var heavy = []string{
+	"abi/fibish.go", "abi/fibish_closure.go", "abi/uglyfib.go", "copy.go", "divmod.go",
+	"fixedbugs/issue13169.go", "fixedbugs/issue59680.go", "ken/divconst.go", "ken/modconst.go",
+}
 
 // goPrograms returns the self-contained programs that Go's own suite runs.
 func goPrograms(t *testing.T) (root string, names []string) {

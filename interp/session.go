@@ -100,6 +100,7 @@ func (s *Session) start() {
 		check.ShowResultFunc: func(values ...any) { s.running.showResult(values) },
 		check.DefinedFunc:    func(step int) { s.running.defined(step) },
 		check.BatchFunc:      func() int { return s.running.stopwatch.nextBatch() },
+		check.ReadFunc:       s.machine.Read,
 		check.BrokenFunc:     func(message string) { s.machine.Fail(rt.Broken, message) },
 	})
 }

@@ -23,6 +23,8 @@ type Cell struct {
 	Steps [][]*Variable
 	// MustSucceed holds the opening parenthesis of each call whose error nothing looks at.
 	MustSucceed map[token.Pos]bool
+	// MustBeRead does likewise where it depends on the path taken, and gives the error's variable a number from 1.
+	MustBeRead map[token.Pos]int
 	// Types holds the named types that the package declares, by identity.
 	Types map[int]*types.TypeName
 
@@ -67,9 +69,9 @@ func (s *Scope) newPlan(src *Source) *plan {
 
 // Check checks a cell against the session, which it leaves unchanged.
 func (s *Scope) Check(r Request) (*Cell, error) {
-	cell, declarationsOnly, err := s.check(r, false)
-	if err != nil && declarationsOnly {
-		// Declarations may refer to later ones, as they can in a file.
+	cell, beginsWithVar, err := s.check(r, false)
+	if err != nil && beginsWithVar {
+		// The declarations at the top may refer to later ones, as they can in a file.
 		if cell, _, retryErr := s.check(r, true); retryErr == nil {
 			return cell, nil
 		}
@@ -77,7 +79,7 @@ func (s *Scope) Check(r Request) (*Cell, error) {
 	return cell, err
 }
 
-func (s *Scope) check(r Request, asFile bool) (cell *Cell, declarationsOnly bool, err error) {
+func (s *Scope) check(r Request, asFile bool) (cell *Cell, beginsWithVar bool, err error) {
 	p := s.newPlan(new(r.Source)) // a copy, since the session keeps it and must not keep the request
 	x, err := s.parse(p.source)
 	if err != nil {
@@ -86,18 +88,21 @@ func (s *Scope) check(r Request, asFile bool) (cell *Cell, declarationsOnly bool
 	if err := p.addImports(x.imports, r.Fetch); err != nil {
 		return nil, false, err
 	}
-	p.program = x.declaresMain() && x.asProgram()
-	if asFile {
-		x.asProgram()
+	leading := x.leadingVars()
+	p.program = x.declaresMain() && leading == len(x.statements)
+	var variables []ast.Decl
+	if asFile || p.program {
+		for _, stmt := range x.statements[:leading] {
+			variables = append(variables, stmt.(*ast.DeclStmt).Decl)
+		}
 	}
-	p.statements, p.timed = x.statements, r.Timed
-	declarationsOnly = len(x.statements) > 0 && !slices.ContainsFunc(x.statements, func(stmt ast.Stmt) bool {
-		_, isDecl := stmt.(*ast.DeclStmt)
-		return !isDecl
-	})
-	p.declare(append(x.decls, x.variables...))
+	p.statements, p.timed = x.statements[len(variables):], r.Timed
+	p.declare(append(x.decls, variables...))
+	if err := p.redeclaredVariable(); err != nil {
+		return nil, false, err
+	}
 	cell, err = p.finish(r.Parameters)
-	return cell, declarationsOnly, err
+	return cell, leading > 0, err
 }
 
 // Refresh checks again the functions for which some variable's name has come to
@@ -144,12 +149,13 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	} else {
 		body = p.hoistVariables(first, cell)
 	}
+	noteReads(body, unread, first.info)
 	if p.program {
 		body = []ast.Stmt{callStmt("main")}
 	}
 
 	second := p.pass(body, true)
-	for p.excuse(second.errs) {
+	for p.excuse(second) {
 		second = p.pass(body, true)
 	}
 	if len(second.errs) > 0 {
@@ -157,7 +163,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	}
 	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
 	p.record(cell)
-	cell.MustSucceed = p.stillUnread(unread)
+	p.requireReads(cell, unread)
 	return cell, nil
 }
 
@@ -170,7 +176,7 @@ func (p *plan) firstPass() (*checked, error) {
 		c := p.pass(nest(p.statements, redeclaring), false)
 		c.errs = slices.DeleteFunc(c.errs, p.isShown)
 		switch {
-		case p.excuse(c.errs), p.separateTypes(c.pkg), p.redeclare(c.errs, redeclaring):
+		case p.excuse(c), p.separateTypes(c.pkg), p.redeclare(c.errs, redeclaring):
 		case len(c.errs) > 0:
 			return nil, p.report(c)
 		default:

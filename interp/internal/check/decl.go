@@ -212,7 +212,8 @@ func (p *plan) recheckName(name string) {
 
 // excuse marks the earlier declarations that have errors as broken, so that
 // they do not fail this cell. It reports whether there were any.
-func (p *plan) excuse(errs []types.Error) (found bool) {
+func (p *plan) excuse(c *checked) (found bool) {
+	errs := c.errs
 	for _, d := range p.decls {
 		if d.source == p.source || d.health == unusable {
 			continue
@@ -226,8 +227,8 @@ func (p *plan) excuse(errs []types.Error) (found bool) {
 			d.health = brokenBody
 		}
 		at, _ := p.Locate(errs[i].Pos)
-		d.problem = Tidy(d.title()) + " no longer compiles; define it again. " +
-			at.Cell + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": " + Tidy(errs[i].Msg)
+		d.problem = Tidy(d.title()) + " no longer compiles: " +
+			at.Cell + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": " + Tidy(errs[i].Msg) + p.explainOldTypes(c, Tidy(errs[i].Msg))
 	}
 	return found
 }

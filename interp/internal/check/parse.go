@@ -19,7 +19,6 @@ type syntax struct {
 	imports    []*ast.ImportSpec
 	decls      []ast.Decl // functions, types and constants
 	statements []ast.Stmt
-	variables  []ast.Decl // the var declarations of a whole program
 }
 
 func (x *syntax) declaresMain() bool {
@@ -29,18 +28,14 @@ func (x *syntax) declaresMain() bool {
 	})
 }
 
-// asProgram makes the var statements package variables. It reports false if there are other statements.
-func (x *syntax) asProgram() bool {
-	var variables []ast.Decl
-	for _, stmt := range x.statements {
-		d, ok := stmt.(*ast.DeclStmt)
-		if !ok {
-			return false
+// leadingVars counts the var declarations that come before any other statement.
+func (x *syntax) leadingVars() int {
+	for i, stmt := range x.statements {
+		if _, ok := stmt.(*ast.DeclStmt); !ok {
+			return i
 		}
-		variables = append(variables, d.Decl)
 	}
-	x.variables, x.statements = variables, nil
-	return true
+	return len(x.statements)
 }
 
 // parse reads a cell as three files, each blank where the others are not, so

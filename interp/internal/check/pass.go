@@ -21,6 +21,8 @@ const (
 	DefinedFunc = "·defined"
 	// BrokenFunc fails the cell with a message.
 	BrokenFunc = "·broken"
+	// ReadFunc says that the variable of a MustBeRead call is being read, and returns its value.
+	ReadFunc = "·read"
 	// BatchFunc returns how many more times a timed cell is to run.
 	BatchFunc = "·batch"
 	// MainFunc holds the statements.
@@ -30,15 +32,21 @@ const (
 // Hooks is the package that declares the session's functions.
 var Hooks = func() *types.Package {
 	pkg := types.NewPackage("·hooks", "hooks")
-	values := types.NewSlice(types.Universe.Lookup("any").Type())
-	for name, param := range map[string]types.Type{
-		ShowFunc: values, ShowResultFunc: values, DefinedFunc: types.Typ[types.Int], BrokenFunc: types.Typ[types.String],
-	} {
-		params := types.NewTuple(types.NewParam(token.NoPos, pkg, "", param))
-		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, name, types.NewSignatureType(nil, nil, nil, params, nil, param == values)))
+	tuple := func(parts ...types.Type) *types.Tuple {
+		var list []*types.Var
+		for _, t := range parts {
+			list = append(list, types.NewParam(token.NoPos, pkg, "", t))
+		}
+		return types.NewTuple(list...)
 	}
-	count := types.NewTuple(types.NewParam(token.NoPos, pkg, "", types.Typ[types.Int]))
-	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, BatchFunc, types.NewSignatureType(nil, nil, nil, nil, count, false)))
+	integer, values := types.Typ[types.Int], tuple(types.NewSlice(types.Universe.Lookup("any").Type()))
+	for name, sig := range map[string]struct{ params, results *types.Tuple }{
+		ShowFunc: {params: values}, ShowResultFunc: {params: values}, DefinedFunc: {params: tuple(integer)},
+		BrokenFunc: {params: tuple(types.Typ[types.String])}, BatchFunc: {results: tuple(integer)},
+		ReadFunc: {tuple(integer, errorType), tuple(errorType)},
+	} {
+		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, name, types.NewSignatureType(nil, nil, nil, sig.params, sig.results, sig.params == values)))
+	}
 	pkg.MarkComplete()
 	return pkg
 }()

@@ -42,35 +42,39 @@ func (p *plan) explainUndefined(name, message string) string {
 	return message
 }
 
-// explainOldTypes points out a variable in a message whose type has since been redefined.
-func (p *plan) explainOldTypes(c *checked, message string) string {
-	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" .[]()&*", r) })
+// explainOldTypes points out a variable whose type has since been redefined, if a message speaks of either.
+func (p *plan) explainOldTypes(c *checked, message string) (hint string) {
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" .[]()&*{", r) })
 	byID := func(a, b *Variable) int { return a.ID - b.ID }
 	for _, v := range slices.SortedFunc(maps.Values(c.variables), byID) {
-		if name := p.redefined(v.Type); name != "" && slices.Contains(words, v.Name) {
-			return fmt.Sprintf(" (%s was made with an earlier definition of %s: run the cell that makes it again)", v.Name, name)
+		name := p.redefined(v.Type, map[int]bool{})
+		if name != "" && (slices.Contains(words, v.Name) || hint == "" && slices.Contains(words, name)) {
+			hint = fmt.Sprintf(" (%s was made with an earlier definition of %s: run the cell that makes it again)", v.Name, name)
 		}
 	}
-	return ""
+	return hint
 }
 
-func (p *plan) redefined(t types.Type) string {
-	if named, ok := types.Unalias(t).(*types.Named); ok && p.ID(named.Obj()) != 0 {
-		name := named.Obj().Name()
+// redefined returns the name of an outdated type within t, or "".
+func (p *plan) redefined(t types.Type, seen map[int]bool) string {
+	parts, outdated := Parts(t), ""
+	if named, ok := types.Unalias(t).(*types.Named); ok && p.ID(named.Obj()) != 0 && !seen[p.ID(named.Obj())] {
+		name, id := named.Obj().Name(), p.ID(named.Obj())
+		seen[id], parts = true, append(parts, named.Underlying())
 		current := p.identities[name]
 		if _, obj, _ := p.Lookup(name); current == 0 {
 			if obj, ok := obj.(*types.TypeName); ok {
 				current = p.ID(obj)
 			}
 		}
-		if current != 0 && current != p.ID(named.Obj()) {
-			return name
+		if current != 0 && current != id {
+			outdated = name
 		}
 	}
-	for _, part := range Parts(t) {
-		if name := p.redefined(part); name != "" {
-			return name
+	for _, part := range parts {
+		if name := p.redefined(part, seen); name != "" {
+			return name // which is why the outer type has changed
 		}
 	}
-	return ""
+	return outdated
 }

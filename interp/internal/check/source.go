@@ -70,7 +70,7 @@ func (s *Scope) Refuse(pos token.Pos, message string) Error {
 	return Error{{place, Tidy(message)}}
 }
 
-var generated = regexp.MustCompile(` in argument to ·\w+|·[a-z]?\d+|"main"\.|\bmain\.`)
+var generated = regexp.MustCompile(` \(declared at -\)| in argument to ·\w+|·[a-z]?\d+|"main"\.|\bmain\.`)
 
 // Tidy removes generated names and the cells' package from a message.
 func Tidy(message string) string { return generated.ReplaceAllString(message, "") }

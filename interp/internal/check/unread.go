@@ -1,12 +1,15 @@
 package check
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/cfg"
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -44,11 +47,18 @@ func canFail(e ast.Expr, info *types.Info) (*ast.CallExpr, bool) {
 	return call, !onlyBuilds
 }
 
-// unreadErrors finds the calls in the statements whose error nothing there
-// looks at. Each comes with the top-level variable that takes it, or "".
-func (p *plan) unreadErrors(c *checked) map[token.Pos]string {
-	unread := map[token.Pos]string{}
-	topLevel := map[types.Object]bool{}
+// unread is a call whose error the statements may never look at.
+type unread struct {
+	call token.Pos
+	// name is that of the top-level variable that takes the error, or "".
+	name string
+	// variable is set if some paths do read the error.
+	variable types.Object
+	number   int // of the variable
+}
+
+func (p *plan) unreadErrors(c *checked) (list []unread) {
+	topLevel, numbers := map[types.Object]bool{}, map[types.Object]int{}
 	for _, stmt := range p.statements {
 		for _, id := range definedBy(stmt) {
 			topLevel[c.info.ObjectOf(id)] = true
@@ -59,42 +69,73 @@ func (p *plan) unreadErrors(c *checked) map[token.Pos]string {
 		for i, node := range block.Nodes {
 			if stmt, ok := node.(*ast.ExprStmt); ok {
 				if call, ok := canFail(stmt.X, c.info); ok {
-					unread[call.Lparen] = ""
+					list = append(list, unread{call: call.Lparen})
 				}
 			}
-			targets, values := assignment(node)
-			if len(values) != 1 {
+			call, target := assignedError(node, c.info)
+			obj := c.info.ObjectOf(target)
+			if call == nil || escaping[obj] {
 				continue
 			}
-			call, fallible := canFail(values[0], c.info)
-			id, named := targets[len(targets)-1].(*ast.Ident)
-			if !fallible || !named || id.Name == "_" || len(targets) == 1 && id.Name != "err" {
-				continue
-			}
-			obj := c.info.ObjectOf(id)
-			if escaping[obj] || isRead(c.info, obj, block, i+1, map[*cfg.Block]bool{}) {
-				continue
-			}
-			unread[call.Lparen] = ""
+			u, paths := unread{call: call.Lparen}, paths{info: c.info, variable: obj, seen: map[*cfg.Block]bool{}}
 			if topLevel[obj] || obj.Parent() == c.pkg.Scope() {
-				unread[call.Lparen] = id.Name
+				u.name = target.Name
 			}
+			if paths.follow(block, i+1); paths.read {
+				if !paths.missed || !types.Identical(obj.Type(), errorType) {
+					continue
+				}
+				numbers[obj] = cmp.Or(numbers[obj], len(list)+1)
+				u.variable, u.number = obj, numbers[obj]
+			}
+			list = append(list, u)
 		}
 	}
-	return unread
+	return list
 }
 
-// stillUnread leaves out the errors that a function can look at.
-func (p *plan) stillUnread(unread map[token.Pos]string) map[token.Pos]bool {
-	calls := map[token.Pos]bool{}
-	for pos, name := range unread {
-		reads := func(d *decl) bool { return d.uses[name].variable != nil }
-		calls[pos] = !slices.ContainsFunc(p.decls, reads)
-		for d := range p.users[name] {
-			calls[pos] = calls[pos] && !reads(d)
+// assignedError returns the call of a statement that puts its error in err, or in the last of several variables.
+func assignedError(node ast.Node, info *types.Info) (*ast.CallExpr, *ast.Ident) {
+	targets, values := assignment(node)
+	if len(values) != 1 {
+		return nil, nil
+	}
+	call, fallible := canFail(values[0], info)
+	id, named := targets[len(targets)-1].(*ast.Ident)
+	if !fallible || !named || id.Name == "_" || len(targets) == 1 && id.Name != "err" {
+		return nil, nil
+	}
+	return call, id
+}
+
+// noteReads passes each read of a variable whose error may be missed through ReadFunc.
+func noteReads(body []ast.Stmt, list []unread, info *types.Info) {
+	numbers := map[types.Object]int{}
+	for _, u := range list {
+		if u.variable != nil {
+			numbers[u.variable] = u.number
 		}
 	}
-	return calls
+	astutil.Apply(&ast.BlockStmt{List: body}, func(c *astutil.Cursor) bool {
+		id, _ := c.Node().(*ast.Ident)
+		_, inRange := c.Parent().(*ast.RangeStmt)
+		if number := numbers[info.Uses[id]]; number > 0 && c.Name() != "Lhs" && !inRange {
+			c.Replace(&ast.CallExpr{Fun: &ast.Ident{NamePos: id.Pos(), Name: ReadFunc}, Args: []ast.Expr{intLiteral(number), id}, Rparen: id.End()})
+			return false
+		}
+		return len(numbers) > 0
+	}, nil)
+}
+
+// requireReads tells the cell of the errors to check, leaving out those that a function can look at.
+func (p *plan) requireReads(cell *Cell, list []unread) {
+	cell.MustSucceed, cell.MustBeRead = map[token.Pos]bool{}, map[token.Pos]int{}
+	for _, u := range list {
+		reads := func(d *decl) bool { return d.uses[u.name].variable != nil }
+		if !slices.ContainsFunc(slices.AppendSeq(slices.Clip(p.decls), maps.Keys(p.users[u.name])), reads) {
+			cell.MustSucceed[u.call], cell.MustBeRead[u.call] = u.variable == nil, u.number
+		}
+	}
 }
 
 func assignment(node ast.Node) (targets, values []ast.Expr) {
@@ -130,26 +171,38 @@ func escapingVariables(c *checked) map[types.Object]bool {
 	return escaping
 }
 
-// isRead reports whether some path from a node reads a variable before overwriting it.
-func isRead(info *types.Info, variable types.Object, block *cfg.Block, from int, seen map[*cfg.Block]bool) bool {
+// paths finds out what can become of a variable's value.
+type paths struct {
+	info     *types.Info
+	variable types.Object
+	seen     map[*cfg.Block]bool
+	// Whether some path reads it, and whether some path overwrites it or ends first.
+	read, missed bool
+}
+
+func (p *paths) follow(block *cfg.Block, from int) {
 	for _, node := range block.Nodes[from:] {
 		targets, _ := assignment(node)
 		overwritten := false
 		for n := range ast.Preorder(node) {
-			if id, ok := n.(*ast.Ident); ok && info.ObjectOf(id) == variable {
+			if id, ok := n.(*ast.Ident); ok && p.info.ObjectOf(id) == p.variable {
 				if !slices.Contains(targets, ast.Expr(id)) {
-					return true
+					p.read = true
+					return
 				}
 				overwritten = true
 			}
 		}
 		if overwritten {
-			return false
+			p.missed = true
+			return
 		}
 	}
-	return slices.ContainsFunc(block.Succs, func(next *cfg.Block) bool {
-		visit := !seen[next]
-		seen[next] = true
-		return visit && isRead(info, variable, next, 0, seen)
-	})
+	p.missed = p.missed || len(block.Succs) == 0
+	for _, next := range block.Succs {
+		if !p.seen[next] {
+			p.seen[next] = true
+			p.follow(next, 0)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -36,6 +37,36 @@ func definedBy(stmt ast.Stmt) (names []*ast.Ident) {
 		}
 	}
 	return slices.DeleteFunc(names, func(id *ast.Ident) bool { return id.Name == "_" })
+}
+
+// redeclaredVariable refuses a constant, type or function that follows a variable
+// of the same name. It is in scope from the top of the cell, so the variable would hide it.
+func (p *plan) redeclaredVariable() error {
+	defined := map[string]Place{}
+	for _, stmt := range slices.Backward(p.statements) {
+		for _, id := range definedBy(stmt) {
+			if _, clashes := p.declared[id.Name]; clashes {
+				defined[id.Name], _ = p.Locate(id.Pos())
+			}
+		}
+	}
+	var names []*ast.Ident
+	for _, d := range p.values {
+		names = append(names, definedBy(&ast.DeclStmt{Decl: d})...)
+	}
+	for _, d := range p.decls {
+		if d.source == p.source && d.receiver == "" {
+			names = append(names, &ast.Ident{NamePos: d.node.Pos(), Name: d.name})
+		}
+	}
+	for _, id := range names {
+		if variable, clashes := defined[id.Name]; clashes {
+			if place, _ := p.Locate(id.Pos()); place.Line > variable.Line {
+				return p.Refuse(id.Pos(), id.Name+" redeclared in this cell")
+			}
+		}
+	}
+	return nil
 }
 
 // nest opens a block wherever a statement redeclares a variable, so that the
@@ -248,6 +279,12 @@ func show(stmt ast.Stmt, info *types.Info) ast.Stmt {
 	call, _ := ast.Unparen(last.X).(*ast.CallExpr)
 	if tv.IsVoid() || call != nil && isPrint(call, info) {
 		return stmt
+	}
+	if tv.Value != nil && tv.Value.Kind() == constant.Int {
+		// It may be too large for any type.
+		if _, fits := constant.Int64Val(tv.Value); !fits && tv.Type == types.Typ[types.UntypedInt] {
+			return callStmt(ShowFunc, &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(tv.Value.ExactString())})
+		}
 	}
 	hook := ShowFunc
 	if endsInError(tv.Type) {

@@ -21,6 +21,9 @@ func (b *builder) callValue(v *ssa.Call) expr {
 		err := results[len(results)-1]
 		b.when(compare(field(err, 0), "!=", b.null()), func() { b.runtime("FailWith", b.machine.FailWith, err) })
 	}
+	if b.cell != nil && b.cell.MustBeRead[v.Pos()] > 0 {
+		b.runtime("Assigned", b.machine.Assigned, b.integer(b.cell.MustBeRead[v.Pos()]), results[len(results)-1])
+	}
 	return tuple(results...)
 }
 

@@ -39,6 +39,7 @@ type cell struct {
 	stopped   bool
 	over      bool
 	heapFloor uint64
+	unread    map[int]*Failure // by variable
 }
 
 // Job is a cell to run.
@@ -52,7 +53,7 @@ type Job struct {
 
 // Run runs a job until it ends, fails, or ctx is cancelled.
 func (m *Machine) Run(ctx context.Context, job Job) *Failure {
-	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: heapInUse()}
+	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: heapInUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
 	main := m.admit(c)
 	go main.run(true, job.Main)
@@ -84,6 +85,9 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 		m.halt(c, main, job, abruptly, ownedByCell)
 	default:
 		<-main.done
+	}
+	if failure == nil {
+		return c.firstUnread()
 	}
 	return failure
 }
@@ -125,9 +129,6 @@ func (m *Machine) fail(f *Failure) {
 func (m *Machine) Fail(kind Kind, message string) {
 	m.with(func(g *goroutine) { g.abort(kind, message) })
 }
-
-// FailWith ends the running cell with an error that nothing looks at.
-func (m *Machine) FailWith(err error) { m.Fail(Errored, err.Error()) }
 
 // awaitPanics lets a goroutine finish dying. Its deferred wg.Done may be what
 // let the cell end, and the panic belongs to this cell.

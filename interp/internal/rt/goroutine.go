@@ -164,9 +164,13 @@ func (g *goroutine) checkStack() {
 
 // abort fails the cell in a way that recover cannot catch.
 func (g *goroutine) abort(kind Kind, message string) {
-	g.m.fail(&Failure{Kind: kind, Message: message, Trace: g.trace(), Background: g != g.m.main.Load()})
+	g.end(&Failure{Kind: kind, Message: message, Trace: g.trace(), Background: g != g.m.main.Load()})
+}
+
+func (g *goroutine) end(f *Failure) {
+	g.m.fail(f)
 	how := abruptly
-	if kind == Errored || kind == Broken {
+	if f.Kind == Errored || f.Kind == Broken {
 		how = tidily
 	}
 	g.m.mu.Lock()
