@@ -18,13 +18,14 @@ export CGO_ENABLED=0
 modcache=$(go env GOMODCACHE)
 goroot=$(go env GOROOT)
 
-# The licences of what is compiled in must travel with the program.
+# The licences and credits of what is compiled in must travel with the program.
 notices() {
 	{
 		echo "$goroot/LICENSE"
+		echo ./stdlib/datasets/data/README.md
 		find . -mindepth 2 -name 'LICENSE*' -not -path './dist/*'
 		go list -deps -f '{{with .Module}}{{if not .Main}}{{.Dir}}{{end}}{{end}}' . | sort -u |
-			while read -r module; do find "$module" -maxdepth 2 -type f \( -iname '*licen[sc]e*' -o -iname 'notice*' \) -not -name '*.go'; done
+			while read -r module; do find "$module" -maxdepth 2 -type f \( -iname '*licen[sc]e*' -o -iname 'notice*' -o -name ftl.txt \) -not -name '*.go'; done
 	} | while read -r file; do
 		name=${file#"$modcache"/}
 		printf '\n==== %s\n\n' "${name/#"$goroot"/go}"
