@@ -34,11 +34,10 @@ type expression struct {
 }
 
 func (k *Kernel) execute(r *request) any {
-	reply := executeReply{status: succeeded, counted: counted{k.count}, Expressions: map[string]expression{}}
 	if r.aborted {
-		reply.Status = "aborted"
-		return reply
+		return status{Status: "aborted"} // With a count, JupyterLab would show the cell as run.
 	}
+	reply := executeReply{status: succeeded, counted: counted{k.count}, Expressions: map[string]expression{}}
 	cell := executeRequest{StoreHistory: true, StopOnError: true}
 	if err := r.decode(&cell); err != nil {
 		k.queue.finish(true, true)

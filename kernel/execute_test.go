@@ -9,7 +9,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 )
 
-const aborted = `execute_reply {"status":"aborted","execution_count":1,…`
+const aborted = `execute_reply {"status":"aborted"}`
 
 func TestExecute(t *testing.T) {
 	c := start(t)

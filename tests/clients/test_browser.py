@@ -52,6 +52,7 @@ class Lab(unittest.TestCase):
         expect(notebook.cells.first).to_contain_text("undefined: undefined")
         expect(notebook.panel.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
         expect(notebook.panel.locator(".jp-OutputArea-output")).to_have_count(1)
+        expect(notebook.cells.last.locator(".jp-InputPrompt")).to_have_text("[ ]:")
 
     def test_complete_and_inspect(self):
         notebook = self.new_notebook()
