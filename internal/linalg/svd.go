@@ -86,6 +86,9 @@ func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error)
 	product := func(vectors int) int { return max(20, 8+vectors) } // with a few, memory sets the pace
 	eigen := 10 * (k + 8) * cols / rows                            // solving a Gram matrix
 	double, single, pass := cols/2+eigen, cols/4+2*(product(k)+eigen)+10, 2*product(iterativeBlock)
+	if suitsOnePass(a) {
+		pass = pass * 3 / 4
+	}
 	passes := 9 + k/4 // is usual; a flat spectrum takes several times more
 
 	err = ErrNoConvergence

@@ -17,16 +17,16 @@ const iterativeBlock = 16
 // of passes over a. If some are not resolved, it goes again at right angles to
 // those that are.
 func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, error) {
-	rows, cols := a.Dims()
-	axes, image := New[float64](cols, k), New[float64](rows, iterativeBlock)
+	_, cols := a.Dims()
+	axes, multiply := New[float64](cols, k), mulGram
+	if suitsOnePass(a) {
+		multiply = mulGramInOnePass
+	}
 	found, done := 0, 0
 	op := Operator{Size: cols, Block: iterativeBlock, Patience: passes * iterativeBlock, Apply: func(dst, src Dense) error {
-		if image.Cols != src.Rows {
-			image = New[float64](rows, src.Rows)
-		}
 		x, known := Clone(src.T()), axes.ColRange(0, found)
 		done++
-		err := cmp.Or(removeSpan(ctx, x, known, nil), Gemm(ctx, 1, a, x, 0, image), Gemm(ctx, 1, a.T(), image, 0, x), removeSpan(ctx, x, known, nil))
+		err := cmp.Or(removeSpan(ctx, x, known, nil), multiply(ctx, a, x), removeSpan(ctx, x, known, nil))
 		Copy(dst, x.T())
 		return cmp.Or(err, progress.Report(ctx, stage, min(done, passes-1), passes))
 	}}
@@ -49,6 +49,7 @@ func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, err
 			return SVD{}, err
 		}
 		found += good
+		multiply = mulGram // small values need every digit
 	}
 	if err := Complete(ctx, axes, found); err != nil {
 		return SVD{}, err

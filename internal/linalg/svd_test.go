@@ -198,3 +198,36 @@ func TestSolversIgnoreWorkerCount(t *testing.T) {
 		}
 	}
 }
+
+func TestGramProductInOnePass(t *testing.T) {
+	r := newRandom(16)
+	for _, shape := range [][2]int{{1, 1}, {47, 5}, {211, 67}} {
+		rows, cols := shape[0], shape[1]
+		m := random[float64](r, rows, cols+3).ColRange(1, cols+1)
+		shift, scale := random[float64](r, 1, cols).Data, random[float64](r, 1, cols).Data
+		for _, a := range []View[float64]{m.view(), m.Standardized(shift, nil), m.Standardized(nil, scale), m.Standardized(shift, scale)} {
+			x := random[float64](r, cols, 11)
+			want := times(a.T(), times(a, x))
+			if err := mulGramInOnePass(t.Context(), a, x); err != nil || !(difference(x, want) < 1e-10) {
+				t.Errorf("%v: off by %g, with the error %v", shape, difference(x, want), err)
+			}
+		}
+	}
+}
+
+func TestIterationKeepsItsDigitsAtAnyOffset(t *testing.T) {
+	const rows, cols, k = 700, 401, 5
+	sizes := make([]float64, cols)
+	for j := range sizes {
+		sizes[j] = 1 / float64(j+1)
+	}
+	centred := random[float64](newRandom(17), rows, cols).Standardized(nil, sizes)
+	for _, offset := range []float64{0.5, 1e3, 1e9} {
+		m := Clone(Clone(centred).Standardized(slices.Repeat([]float64{-offset}, cols), nil))
+		a := m.Standardized(slices.Repeat([]float64{offset}, cols), nil)
+		got, want := must(iterativeSVD(t.Context(), a, k, 100)), must(gramSVD(t.Context(), a, Rank{Count: k}))
+		if !floats.EqualApprox(got.Values, want.Values, 1e-12) {
+			t.Errorf("at %g: got %v, want %v", offset, got.Values, want.Values)
+		}
+	}
+}
