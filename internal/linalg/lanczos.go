@@ -107,7 +107,7 @@ func newLanczos(op Operator, k int) *lanczos {
 }
 
 func (l *lanczos) run(ctx context.Context) (Eigen, error) {
-	b, sinceCheck := l.op.Block, 0
+	b, sinceCheck, unsettled := l.op.Block, 0, 0
 	for i := range min(b, l.op.Start.Rows) {
 		copy(l.basis.Row(i), l.op.Start.Row(i))
 	}
@@ -119,8 +119,9 @@ func (l *lanczos) run(ctx context.Context) (Eigen, error) {
 			return Eigen{}, err
 		}
 		wanted, full := l.k+1, l.size+b > l.projected.Rows
-		// A check costs about as much as adding 50·size/Size vectors.
-		if sinceCheck += b; !full && (l.size <= l.k || sinceCheck*l.op.Size < 50*l.size) {
+		// A check costs about as much as adding 50·size/Size vectors, and
+		// each pair that failed the last one needs a vector or two more.
+		if sinceCheck += b; !full && (l.size <= l.k || 2*sinceCheck < 3*unsettled || sinceCheck*l.op.Size < 50*l.size) {
 			continue
 		}
 		sinceCheck = 0
@@ -131,7 +132,7 @@ func (l *lanczos) run(ctx context.Context) (Eigen, error) {
 		if err != nil {
 			return Eigen{}, err
 		}
-		if l.converged(ritz) {
+		if unsettled = l.countUnsettled(ritz); unsettled == 0 {
 			vectors, err := Mul(ctx, l.basis.RowRange(0, l.size).T(), ritz.Vectors.ColRange(0, l.k))
 			return Eigen{Values: ritz.Values[:l.k:l.k], Vectors: vectors}, err
 		}
@@ -205,9 +206,9 @@ func (l *lanczos) gramSchmidt(w, factor Dense) float64 {
 	return shortest
 }
 
-// converged says whether the first k Ritz pairs are as good as was asked, or
-// as rounding allows.
-func (l *lanczos) converged(ritz Eigen) bool {
+// countUnsettled returns how many of the first k Ritz pairs are not yet as good
+// as was asked, or as rounding allows.
+func (l *lanczos) countUnsettled(ritz Eigen) (count int) {
 	b := l.op.Block
 	residuals := New[float64](l.k, b)
 	GemmSerial(1, ritz.Vectors.Slice(l.size-b, l.size, 0, l.k).T(), l.coupling, 0, residuals)
@@ -222,10 +223,10 @@ func (l *lanczos) converged(ritz Eigen) bool {
 			gap = min(gap, ritz.Values[i-1]-ritz.Values[i])
 		}
 		if Norm(residuals.Row(i)) > max(l.op.Tolerance*gap, 16*epsilon*norm) {
-			return false
+			count++
 		}
 	}
-	return true
+	return count
 }
 
 // restart shrinks the basis to the given Ritz vectors and the next block.
