@@ -75,6 +75,10 @@ func divide(sample []record) (titles, headings, data []record, err error) {
 		for end < len(sample)-1 && b.isSubheading(sample[end], sample[end+1:]) {
 			end++
 		}
+		// Under several rows of headings, pandas gives the index's name a row of its own.
+		if end > start+1 && end < len(sample)-1 && first.at(0) == "" && sample[end].extent() == 1 && !isValue(sample[end].at(0)) {
+			end++
+		}
 		return sample[:start], sample[start:end], sample[end:], nil
 	case len(words) > 0:
 		return nil, nil, nil, fmt.Errorf("line %d could be the header or data, as it has both numbers and %s above numbers; set the Header option to frame.HasHeader or frame.NoHeader", first.line, quote(words[0]))

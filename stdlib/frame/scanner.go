@@ -10,7 +10,7 @@ import (
 // knows neither a lone CR as a line end, nor runs of blanks as a separator, nor
 // spaces after a closing quote, and it copies every field.
 type scanner struct {
-	separator string // " " means any run of spaces and tabs
+	separator string // " " means any run of spaces and tabs; see also wideGap
 	data      []byte
 	pos       int
 	line      int // of pos, from 1
@@ -18,6 +18,12 @@ type scanner struct {
 	// unclosed is the line of a quote that was still open at the end of data.
 	unclosed int
 }
+
+// wideGap is the separator of aligned columns whose text has spaces in it: any
+// run of blanks but a lone space.
+const wideGap = "  "
+
+func (s *scanner) splitsAtBlanks() bool { return s.separator[0] == ' ' }
 
 // record is one row of a file, with each field trimmed.
 type record struct {
@@ -74,7 +80,7 @@ func (s *scanner) quoted() (field []byte, ok bool) {
 		end++
 	}
 	field, s.pos = s.data[open+1:end-1], end
-	if s.separator != " " {
+	if !s.splitsAtBlanks() {
 		s.skipBlanks()
 	}
 	if !s.atDelimiter() {
@@ -109,7 +115,7 @@ func (s *scanner) atDelimiter() bool {
 	case s.separator[0]:
 		return len(s.separator) == 1 || bytes.HasPrefix(s.data[s.pos:], []byte(s.separator))
 	default:
-		return c == '\t' && s.separator == " "
+		return c == '\t' && s.splitsAtBlanks()
 	}
 }
 
@@ -117,7 +123,7 @@ func (s *scanner) atDelimiter() bool {
 // the end of the record.
 func (s *scanner) passDelimiter() (last bool) {
 	width := len(s.separator)
-	if s.separator == " " {
+	if s.splitsAtBlanks() {
 		s.skipBlanks()
 		width = 0
 	}
@@ -175,7 +181,8 @@ func (s *scanner) atFieldStart() bool {
 	for at > 0 && s.isBlank(s.data[at-1]) {
 		at--
 	}
-	return at == 0 || s.data[at-1] == '\n' || s.data[at-1] == '\r' || bytes.HasSuffix(s.data[:at], []byte(s.separator)) || s.separator == " " && at < s.pos
+	return at == 0 || s.data[at-1] == '\n' || s.data[at-1] == '\r' || bytes.HasSuffix(s.data[:at], []byte(s.separator)) ||
+		s.splitsAtBlanks() && at < s.pos && (s.pos-at >= len(s.separator) || s.data[at] == '\t')
 }
 
 // countLines counts the line ends in data, of any kind.

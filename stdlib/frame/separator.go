@@ -20,8 +20,15 @@ func findSeparator(head []byte) string {
 		return ";"
 	}
 	// Blanks also separate words, so they count only between numbers.
-	if records := firstRecords(head, " "); bestShare <= 0.5 && regularity(records) > max(bestShare, 0.5) && slices.ContainsFunc(records[len(records)-1].fields, isNumber) {
-		return " "
+	if bestShare > 0.5 {
+		return best
+	}
+	bestShare = 0.5
+	for _, separator := range []string{" ", wideGap} {
+		records := firstRecords(head, separator)
+		if share := regularity(records); share > bestShare && slices.ContainsFunc(records[len(records)-1].fields, isNumber) {
+			best, bestShare = separator, share
+		}
 	}
 	return best
 }
