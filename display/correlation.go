@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
@@ -82,10 +81,7 @@ func correlations(ctx context.Context, X mat.Matrix) (mat.Matrix, error) {
 	}
 	err := parallel.For(ctx, cols, parallel.Grain(rows), func(lo, hi int) {
 		for j := lo; j < hi; j++ {
-			column := columns.Row(j)
-			floats.AddConst(-column[0], column) // makes a constant column exactly zero
-			floats.AddConst(-floats.Sum(column)/float64(rows), column)
-			floats.Scale(1/linalg.Norm(column), column)
+			linalg.CenterToUnit(columns.Row(j))
 		}
 	})
 	if err != nil {

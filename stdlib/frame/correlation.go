@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -50,7 +49,7 @@ func (f *Frame) CorrelationsContext(ctx context.Context, names ...string) (*Corr
 		if complete[j] = !floats.HasNaN(c.numbers); complete[j] {
 			copy(unit.Row(j), c.numbers)
 		}
-		if !standardize(unit.Row(j)) && !standardize(presentNumbers(c)) {
+		if !linalg.CenterToUnit(unit.Row(j)) && !linalg.CenterToUnit(presentNumbers(c)) {
 			return nil, fmt.Errorf("frame: column %q has no correlations, because it does not vary or holds an infinity; Drop it", c.name)
 		}
 		if err := ctx.Err(); err != nil {
@@ -81,17 +80,6 @@ func (f *Frame) CorrelationsContext(ctx context.Context, names ...string) (*Corr
 	return &Correlations{m}, m.SetColumnNames(namesOf(columns)...)
 }
 
-// standardize gives x mean 0 and length 1, or reports that it cannot.
-func standardize(x []float64) bool {
-	if len(x) < 2 || floats.Min(x) == floats.Max(x) {
-		return false
-	}
-	floats.AddConst(-stat.Mean(x, nil), x)
-	length := linalg.Norm(x)
-	floats.Scale(1/length, x)
-	return length > 0 && !math.IsInf(length, 0)
-}
-
 // correlatePresent correlates the rows that have both values, or returns NaN.
 func correlatePresent(a, b []float64) float64 {
 	x, y := make([]float64, 0, len(a)), make([]float64, 0, len(a))
@@ -100,7 +88,7 @@ func correlatePresent(a, b []float64) float64 {
 			x, y = append(x, a[i]), append(y, b[i])
 		}
 	}
-	if !standardize(x) || !standardize(y) {
+	if !linalg.CenterToUnit(x) || !linalg.CenterToUnit(y) {
 		return math.NaN()
 	}
 	return linalg.Dot(x, y)

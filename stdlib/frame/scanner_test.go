@@ -36,7 +36,7 @@ func TestScannerReadsWhatEncodingCSVWrites(t *testing.T) {
 func TestCutsFallBetweenRecords(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 4))
 	for i := range 30_000 {
-		separator := []string{",", " ", "\t"}[i%3]
+		separator := []string{",", " ", "\t", wideGap}[i%4]
 		text := []byte(randomText(random, 20, "a", ",", `"`, `"`, "\n", "\r", " ", "\t"))
 		ends := []int{0}
 		for s := (scanner{separator: separator, data: text, line: 1}); !s.done(); {
