@@ -105,7 +105,7 @@ func (r *run) code() (lang.Bundle, error) {
 	// The cell's functions may be bound to a variable whose declaration never ran.
 	r.rebind(slices.Concat(checked.Steps...))
 	r.program.Retire(r.replaced)
-	if failure != nil && !(checked.Program && failure.Message == rt.Success) {
+	if failure != nil && (!checked.Program || failure.Message != rt.Success) {
 		return nil, r.failureError(failure)
 	}
 	return r.result, nil

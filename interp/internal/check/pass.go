@@ -127,7 +127,7 @@ func (p *plan) attempt(body []ast.Stmt, withBodies bool) *checked {
 
 	config := types.Config{
 		Importer: p.library, Sizes: types.SizesFor("gc", runtime.GOARCH),
-		Error: func(err error) { c.add(err.(types.Error)) },
+		Error: func(err error) { c.add(err.(types.Error)) }, //nolint:errorlint // go/types promises this type
 	}
 	_ = types.NewChecker(&config, p.fset, c.pkg, c.info).Files([]*ast.File{c.file}) // reported through config.Error
 

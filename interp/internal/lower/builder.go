@@ -113,13 +113,18 @@ func (b *builder) useAll(values ...ssa.Value) []expr {
 
 func (b *builder) constant(c *ssa.Const) expr {
 	t := b.typeOf(c)
-	if c.Value == nil {
-		return b.zero(t)
-	}
-	v := reflect.New(t).Elem()
 	switch {
+	case c.Value == nil:
+		return b.zero(t)
 	case t == erase.Pointer: // unsafe.Pointer(uintptr(n))
 		return b.convert(b.scalar(reflect.ValueOf(uintptr(c.Uint64()))), t)
+	}
+	return b.scalar(constantValue(c, t))
+}
+
+func constantValue(c *ssa.Const, t reflect.Type) reflect.Value {
+	v := reflect.New(t).Elem()
+	switch {
 	case v.CanInt():
 		v.SetInt(c.Int64())
 	case v.CanUint():
@@ -136,7 +141,7 @@ func (b *builder) constant(c *ssa.Const) expr {
 	default:
 		v.SetString(goconstant.StringVal(c.Value))
 	}
-	return b.scalar(reflect.ValueOf(v.Interface()))
+	return reflect.ValueOf(v.Interface()) // yaegi takes an addressable value for a variable
 }
 
 func (b *builder) global(g *ssa.Global) expr {

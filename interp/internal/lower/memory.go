@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
@@ -23,7 +25,9 @@ func (b *builder) alloc(v *ssa.Alloc) expr {
 	case isSingleAppended(v):
 		return addressOf(b.newVar(t.Elem()))
 	case v.Heap || t.Size() > bulky || !staysInFrame(v, nil):
-		return b.allocate(t)
+		pointer := b.allocate(t)
+		b.fillConstants(v, pointer)
+		return pointer
 	}
 	first := initialStore(v)
 	if first == nil {
@@ -36,6 +40,34 @@ func (b *builder) alloc(v *ssa.Alloc) expr {
 		return addressOf(b.values[param])
 	}
 	return addressOf(b.newVar(t))
+}
+
+// fillConstants stores a literal's constant elements with one statement, since
+// a table of data would otherwise take yaegi two for each number.
+func (b *builder) fillConstants(literal *ssa.Alloc, pointer expr) {
+	t := b.pointeeOf(literal)
+	if t.Kind() != reflect.Array || t.Len() < 4 || literal.Comment != "slicelit" {
+		return
+	}
+	template := reflect.New(t).Elem()
+	for _, user := range *literal.Referrers() {
+		element, ok := user.(*ssa.IndexAddr)
+		if !ok || len(*element.Referrers()) != 1 {
+			continue
+		}
+		store, ok := (*element.Referrers())[0].(*ssa.Store)
+		if !ok {
+			continue
+		}
+		if c, ok := store.Val.(*ssa.Const); ok && c.Value != nil && t.Elem() != erase.Pointer {
+			template.Index(int(element.Index.(*ssa.Const).Int64())).Set(constantValue(c, t.Elem()))
+			b.inPlace[element], b.inPlace[store] = true, true
+		}
+	}
+	if !template.IsZero() {
+		key := fmt.Sprintf("literal %x", sha256.Sum256(fmt.Appendf(nil, "%#v", template)))
+		b.compute(b.placeAt(pointer, t), b.hostPlace(key, template.Addr().UnsafePointer(), t))
+	}
 }
 
 func (b *builder) allocate(t reflect.Type) expr {

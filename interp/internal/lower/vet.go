@@ -18,6 +18,9 @@ const (
 	seesCollector   = "the interpreter keeps values alive for longer than compiled code does"
 )
 
+// mostParams leaves room for a receiver in what reflect.FuncOf allows.
+const mostParams = 127
+
 // refused says why a compiled function or option cannot give a cell what it gives a program.
 var refused = map[string]string{
 	"runtime.Caller": seesInterpreter, "runtime.Callers": seesInterpreter, "runtime.FuncForPC": seesInterpreter,
@@ -52,6 +55,10 @@ func (p *Program) Vet(cell *check.Cell) error {
 		case *ast.CallExpr:
 			if builtin, ok := typeutil.Callee(cell.Info, n).(*types.Builtin); ok && builtin.Name() == "Offsetof" && cell.Info.Types[n].Value == nil {
 				problem = "unsafe.Offsetof is not supported in cells where it depends on a type parameter"
+			}
+		case *ast.FuncType:
+			if n.Params.NumFields()+n.Results.NumFields() > mostParams {
+				problem = fmt.Sprintf("a function in a cell can have at most %d parameters and results: pass a struct", mostParams)
 			}
 		case *ast.FuncDecl:
 			if n.Body == nil {
