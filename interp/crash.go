@@ -1,31 +1,26 @@
 package interp
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"runtime/debug"
 	"strings"
 )
 
-// watchForCrash sends fatal errors to a file, and returns a notice of the one that it held before.
-func watchForCrash(path string) (notice string, err error) {
+// watchForCrash sends fatal errors to a file, and returns a notice of the one that
+// it held before. A kernel works without the file, so errors are ignored.
+func watchForCrash(path string) (notice string) {
 	if path == "" {
-		return "", nil
+		return ""
 	}
-	report, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+	report, _ := os.ReadFile(path)
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+		defer file.Close()
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
 	if cause := causeOf(string(report)); cause != "" {
-		notice = "The kernel died and has restarted with no variables. The cause was:\n" + cause + "\n"
+		return "The kernel died and has restarted with no variables. The cause was:\n" + cause + "\n"
 	}
-	return notice, debug.SetCrashOutput(file, debug.CrashOptions{})
+	return ""
 }
 
 // causeOf cuts the stacks from a crash report. The runtime prints some causes

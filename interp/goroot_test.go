@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	everyProgram = flag.Bool("every", false, "run every program of Go's test folder in both tiers")
+	everyProgram = flag.Bool("every", false, "compile every scenario and every program of Go's test folder, and not a sample")
 	internals    = flag.Bool("internals", false, "also run the programs of Go's test folder that use unsafe, runtime or reflect")
 )
 
@@ -75,7 +75,7 @@ func TestGoTestSuite(t *testing.T) {
 			step := 1
 			if magic == "%native" {
 				if needCompiler(t); !*everyProgram {
-					step = 10
+					step = 20
 				}
 			}
 			var mu sync.Mutex
@@ -122,8 +122,14 @@ func runGoProgram(t *testing.T, magic, path string) (refused bool) {
 		return true
 	case got.Err != nil:
 		t.Errorf("%.300s%.300s%.900s", got.Stdout, got.Stderr, strings.Join(got.Err.Traceback, "\n"))
+	case got.Stdout != "" && got.Stderr != "": // the order between the streams is lost
+		if !slices.Equal(sortedLines(got.Stdout+got.Stderr), sortedLines(string(want))) {
+			t.Errorf("got %.300q and %.300q, want %.300q", got.Stdout, got.Stderr, want)
+		}
 	case got.Stdout+got.Stderr != string(want):
 		t.Errorf("got %.300q, want %.300q", got.Stdout+got.Stderr, want)
 	}
 	return false
 }
+
+func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }

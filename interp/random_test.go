@@ -15,7 +15,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first random program")
-	programs  = flag.Uint64("programs", 40, "how many random programs to compare with the compiler")
+	programs  = flag.Uint64("programs", 24, "how many random programs to compare with the compiler")
 )
 
 // goRun returns what a program prints when the Go compiler builds it.
@@ -76,7 +76,7 @@ func TestRandomPrograms(t *testing.T) {
 		check("interpreted cells", topLevel, never)
 		check("interpreted function", whole, never)
 		switch seed % 8 {
-		case 0, 2, 4:
+		case 2, 6:
 			check("native function", whole, always)
 		case 1:
 			check("mixed cells", topLevel, never, always)

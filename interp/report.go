@@ -49,18 +49,18 @@ func (s *Session) failureError(f *rt.Failure) *lang.Error {
 	if f.Background {
 		report.Traceback = append(report.Traceback, "in a goroutine")
 	}
-	shown := 0
-	for i, call := range f.Trace {
+	shown, folded := map[rt.Call]bool{}, false
+	for _, call := range f.Trace {
 		place, ok := s.scope.Locate(call.Site.Pos)
 		switch {
-		case !ok, i > 1 && call == f.Trace[i-1] && call == f.Trace[i-2]:
-		case shown == mostCalls:
-			report.Traceback = append(report.Traceback, "and further calls")
+		case !ok || shown[call] && folded:
+		case shown[call]:
+			report.Traceback, folded = append(report.Traceback, "... calls like those above, repeated"), true
+		case len(shown) == mostCalls:
+			report.Traceback = append(report.Traceback, "... further calls")
 			return report
-		case i > 0 && call == f.Trace[i-1]:
-			report.Traceback = append(report.Traceback, "the same call again, one or more times")
 		default:
-			shown++
+			shown[call], folded = true, false
 			report.Traceback = append(append(report.Traceback, where(place)+": in "+call.Func), quote(place, call.Site.WholeLine)...)
 		}
 	}

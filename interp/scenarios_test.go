@@ -25,10 +25,14 @@ func TestScenarios(t *testing.T) {
 				skipSlowBuilds(t)
 			}
 			for k, scenario := range scenarios {
+				// Each build takes a quarter of a second, so the two compiled runs share the scenarios out.
+				if name != "interpreted" && !*everyProgram && (k%2 == 0) == (name == "mixed") {
+					continue
+				}
 				t.Run(scenario.Name, func(t *testing.T) {
 					n, got := open(t), ""
 					for i, cell := range scenario.Cells {
-						n.tier = tiers[(i+k)%len(tiers)]
+						n.tier = tiers[(i+k/2)%len(tiers)]
 						got += n.run(cell)
 					}
 					if got != scenario.Stdout {

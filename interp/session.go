@@ -69,11 +69,8 @@ type Session struct {
 
 // New starts a session.
 func New(options Options) (*Session, error) {
-	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}}
+	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}, lastCrash: watchForCrash(options.CrashFile)}
 	var err error
-	if s.lastCrash, err = watchForCrash(options.CrashFile); err != nil {
-		return nil, err
-	}
 	if s.console, err = console.Open(); err != nil {
 		return nil, err
 	}

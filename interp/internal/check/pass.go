@@ -203,6 +203,8 @@ func (p *plan) meaning(name string) *binding {
 		return &binding{path: p.aliases[name]}
 	case Hooks.Scope().Lookup(name) != nil:
 		return &binding{object: Hooks.Scope().Lookup(name)}
+	case p.program && types.Universe.Lookup(name) != nil:
+		return nil // a whole program means Go's own max, whatever an earlier cell declared
 	}
 	return p.names[name]
 }

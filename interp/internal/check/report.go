@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,7 +20,7 @@ func (p *plan) report(c *checked) Error {
 		if name, undefined := strings.CutPrefix(message, "undefined: "); undefined {
 			message = p.explainUndefined(name, message)
 		} else {
-			message += p.explainOldTypes(c, message)
+			message += p.explainOldTypes(c, message) + p.explainHiddenPackage(message)
 		}
 		problems = append(problems, Problem{place, message})
 	}
@@ -40,6 +41,22 @@ func (p *plan) explainUndefined(name, message string) string {
 		}
 	}
 	return message
+}
+
+var undefinedMember = regexp.MustCompile(`^(\w+)\.(\w+) undefined`)
+
+// explainHiddenPackage points out a variable that stands where a package was meant.
+func (p *plan) explainHiddenPackage(message string) string {
+	match := undefinedMember.FindStringSubmatch(message)
+	for _, candidate := range p.library.Paths() {
+		if match == nil || path.Base(candidate) != match[1] {
+			continue
+		}
+		if pkg, err := p.library.Import(candidate); err == nil && pkg.Scope().Lookup(match[2]) != nil {
+			return fmt.Sprintf(" (the variable %s hides the package: rename it, or write import %q first)", match[1], candidate)
+		}
+	}
+	return ""
 }
 
 // explainOldTypes points out a variable whose type has since been redefined, if a message speaks of either.

@@ -173,18 +173,24 @@ func (t *Table) typeString(typ types.Type) string {
 	return "struct { " + strings.Join(members, "; ") + " }"
 }
 
+// typeArguments spells them as the compiler does, with each package's whole path.
 func (t *Table) typeArguments(typ *types.Named) string {
-	var args []string
+	var args, fullNames []string
 	for _, arg := range check.Parts(typ) {
-		descriptor := t.describe(arg)
-		if descriptor.PkgPath() != "" {
-			args = append(args, descriptor.PkgPath()+"."+descriptor.Name())
-		} else {
-			args = append(args, descriptor.String())
-		}
+		args = append(args, t.describe(arg).String())
 	}
 	if args == nil {
 		return ""
 	}
-	return "[" + strings.Join(args, ",") + "]"
+	for work := check.Parts(typ); len(work) > 0; work = work[1:] {
+		named, ok := types.Unalias(work[0]).(*types.Named)
+		if !ok {
+			work = append(work, check.Parts(work[0])...)
+		} else if pkg := named.Obj().Pkg(); pkg != nil {
+			// An instance's own arguments have their paths already.
+			short := t.describe(named).String()
+			fullNames = append(fullNames, short, pkg.Path()+strings.TrimPrefix(short, pkg.Name()))
+		}
+	}
+	return "[" + strings.NewReplacer(fullNames...).Replace(strings.Join(args, ",")) + "]"
 }

@@ -186,7 +186,7 @@ func (b *builder) checkGrowth(sequence, newLength expr, elemSize int) {
 		if sequence.typ.Kind() == reflect.String {
 			ask()
 		} else {
-			b.when(derive(boolType, operation, "%v > cap(%v)", newLength, sequence), ask)
+			b.when(compare(b.convert(newLength, uintType), ">", b.convert(derive(intType, primary, "cap(%v)", sequence), uintType)), ask)
 		}
 	})
 }

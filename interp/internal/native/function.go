@@ -41,7 +41,11 @@ func (w *writer) symbolName(i int) string {
 	case symbol.Native != "":
 		// Only the type at its start is a symbol: a string constant may hold a dollar sign.
 		end := strings.IndexAny(symbol.Native+"(", "({")
-		return w.expand(symbol.Native[:end]) + symbol.Native[end:]
+		text := w.expand(symbol.Native[:end]) + symbol.Native[end:]
+		if strings.HasSuffix(text, "{}") {
+			return "(" + text + ")" // or its brace would open the block of an if
+		}
+		return text
 	case symbol.Slot != nil:
 		return w.hostName(symbol.Key, reflect.ValueOf(&symbol.Slot.Code))
 	default:

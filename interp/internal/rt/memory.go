@@ -59,5 +59,8 @@ func (m *Machine) CheckMake(length, capacity, elemSize int) {
 
 // CheckGrowth vets an append or a concatenation that must move to a larger array.
 func (m *Machine) CheckGrowth(length, elemSize int) {
+	if length < 0 {
+		panic(runtimeError("runtime error: growslice: len out of range"))
+	}
 	m.Reserve(1.25*float64(length)*float64(elemSize), "the growing value")
 }
