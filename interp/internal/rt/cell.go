@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
 
@@ -53,7 +54,7 @@ type Job struct {
 
 // Run runs a job until it ends, fails, or ctx is cancelled.
 func (m *Machine) Run(ctx context.Context, job Job) *Failure {
-	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: heapInUse(), unread: map[int]*Failure{}}
+	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
 	main := m.admit(c)
 	go main.run(true, job.Main)

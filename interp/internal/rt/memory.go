@@ -3,7 +3,6 @@ package rt
 import (
 	"fmt"
 	"runtime"
-	"runtime/metrics"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
@@ -11,15 +10,9 @@ import (
 // LargeAllocation is the size in bytes from which lowered code asks before it allocates.
 const LargeAllocation = 16 << 20
 
-func heapInUse() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
-
 // fits reports whether the heap can grow by some bytes, collecting garbage if that helps.
 func fits(bytes float64) bool {
-	room := func() float64 { return 0.9*float64(memory.Limit()) - float64(heapInUse()) }
+	room := func() float64 { return 0.9*float64(memory.Limit()) - float64(memory.InUse()) }
 	if bytes <= room() {
 		return true
 	}
@@ -32,13 +25,13 @@ func fits(bytes float64) bool {
 func (m *Machine) Reserve(bytes float64, what string) {
 	if bytes >= LargeAllocation && !fits(bytes) {
 		m.Fail(OutOfMemory, fmt.Sprintf("%s needs %s of memory, but the kernel has %s and uses %s of it: ask for less, or free variables with %%reset",
-			what, memory.Format(bytes), memory.Format(float64(memory.Limit())), memory.Format(float64(heapInUse()))))
+			what, memory.Format(bytes), memory.Format(float64(memory.Limit())), memory.Format(float64(memory.InUse()))))
 	}
 }
 
 // checkHeap stops a cell that fills the memory by many small allocations.
 func (g *goroutine) checkHeap() {
-	if heapInUse() > g.m.cell.Load().heapFloor+LargeAllocation && !fits(0) {
+	if memory.InUse() > g.m.cell.Load().heapFloor+LargeAllocation && !fits(0) {
 		g.abort(OutOfMemory, fmt.Sprintf("the cell has filled the kernel's %s of memory: keep less, or free variables with %%reset",
 			memory.Format(float64(memory.Limit()))))
 	}
