@@ -33,13 +33,14 @@ var endless = map[string]string{
 	"pipe":       "r, _ := io.Pipe()\nr.Read(make([]byte, 1))",
 	"flood":      `for { fmt.Println("flood") }`,
 	"callback":   "sort.Slice([]int{1, 2}, func(i, j int) bool { for {} })",
+	"guest":      "optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { for {} }}, []float64{1}, nil, nil)",
 	"library":    "for { dimred.TSNE(datasets.Digits().X, 2, nil) }",
 	"goroutine":  "go func() { for { ticks++; fmt.Println(); time.Sleep(time.Millisecond) } }()\ntime.AfterFunc(time.Second, func() { k = 0 })\nselect {}",
 }
 
 func TestInterruptEndsAnyCell(t *testing.T) {
 	inEachTier(t, "all", func(t *testing.T, n *notebook) {
-		n.run(`import ("io"; "sort"; "sync"; "time")
+		n.run(`import ("io"; "sort"; "sync"; "time"; "gonum.org/v1/gonum/optimize")
 			k, ticks, cleaned := 7, 0, 0
 			triple := func() int { return 3 * k }
 			jobs := make(chan int)
@@ -52,7 +53,7 @@ func TestInterruptEndsAnyCell(t *testing.T) {
 		}
 		// The goroutine that is blocked on the pipe has not run its deferred call.
 		const after = "%interpret\nbefore := ticks\ntime.Sleep(1100 * time.Millisecond)\njobs <- 1\nfmt.Println(k, triple(), ticks-before, <-jobs, cleaned)"
-		if got, want := n.run(after), "7 21 0 2 14\n"; got != want {
+		if got, want := n.run(after), "7 21 0 2 15\n"; got != want {
 			t.Errorf("afterwards got %q, want %q", got, want)
 		}
 	})

@@ -186,17 +186,3 @@ func (w *writer) direct(i int, s form.Stmt, callee *form.Func) {
 	inner.body()
 	w.at(i, "}"+after)
 }
-
-func (w *writer) closure(s form.Stmt) {
-	f := w.fn.Symbols[s.Symbol].Closure
-	_, captured := w.variables(f, "c", f.Results, f.Results+f.Captured)
-	params, args := w.variables(f, "c", f.Results+f.Captured, f.Results+f.Params)
-	results, names := w.variables(f, "c", 0, f.Results)
-	w.line("{")
-	for i, name := range captured {
-		w.line("%s := %s", name, w.expand(s.Args[i]))
-	}
-	call := form.Stmt{Results: names, Args: append(captured, args...)}.Calling(w.name(f))
-	w.plumbing("c := func(%s) (%s) { %s; return }", list(params), list(results), call)
-	w.line("%s = *(*P)(P(&c))\n}", s.Results[0])
-}

@@ -38,13 +38,25 @@ var (
 	attention *bool
 	poll      func()
 	unwind    func(P, any) bool
+	mainStack **[2]uintptr
+	knows     func() bool
+	host      func(func())
 	stale     bool
 )
+
+func onMain() bool {
+	var marker byte
+	bounds, here := *mainStack, uintptr(P(&marker))
+	return bounds[0] <= here && here < bounds[1]
+}
 `
 
 // addresses returns what the plugin's Link expects.
 func (s *source) addresses(m *rt.Machine) []unsafe.Pointer {
-	machine := []reflect.Value{reflect.ValueOf(&m.Attention), reflect.ValueOf(m.Poll), reflect.ValueOf(m.Unwind)}
+	var machine []reflect.Value
+	for _, v := range []any{&m.Attention, m.Poll, m.Unwind, &m.MainStack, m.Knows, m.Host} {
+		machine = append(machine, reflect.ValueOf(v))
+	}
 	var list []unsafe.Pointer
 	for _, v := range slices.Concat(machine, s.values) {
 		p := reflect.New(v.Type())
@@ -72,10 +84,10 @@ func list(items []string) string { return strings.Join(items, ", ") }
 func (u *unit) print(session int) *source {
 	p := &printer{unit: u, types: map[reflect.Type]string{}, hosts: map[string]string{}, source: source{digest: digestMark}}
 	var funcs, resumes []string
-	for i, f := range u.funcs {
+	for _, f := range u.funcs {
 		w := &writer{printer: p, fn: f}
 		w.function()
-		funcs = append(funcs, "f"+strconv.Itoa(i))
+		funcs = append(funcs, w.entry())
 		resumes = append(resumes, w.resumption())
 	}
 	text := fmt.Appendf(nil, `%s
@@ -83,7 +95,8 @@ func (u *unit) print(session int) *source {
 %s
 func Link(values []P) ([]any, []func(int, []P), *bool) {
 attention, poll, unwind = *(**bool)(values[0]), *(*func())(values[1]), *(*func(P, any) bool)(values[2])
-values = values[3:]
+mainStack, knows, host = *(***[2]uintptr)(values[3]), *(*func() bool)(values[4]), *(*func(func()))(values[5])
+values = values[6:]
 %sreturn []any{%s}, []func(int, []P){%s}, &stale
 }
 %s`, prelude, session, &p.declarations, &p.links, strings.Join(funcs, ", "), strings.Join(resumes, ", "), &p.code)

@@ -54,6 +54,10 @@ type Job struct {
 
 // Run runs a job until it ends, fails, or ctx is cancelled.
 func (m *Machine) Run(ctx context.Context, job Job) *Failure {
+	interrupted := &Failure{Kind: Interrupted, Message: "the cell was interrupted"}
+	if ctx.Err() != nil {
+		return interrupted
+	}
 	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
 	main := m.admit(c)
@@ -68,8 +72,7 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 	case <-ctx.Done():
 		// Goroutines of earlier cells that wait for work are left to wait.
 		m.halt(c, main, job, tidily, func(g *goroutine) bool { return g.cell == c || !g.idle.Load() })
-		failure = &Failure{Kind: Interrupted, Message: "the cell was interrupted"}
-		if isClosed(main.done) {
+		if failure = interrupted; isClosed(main.done) {
 			failure.Trace = main.stoppedAt
 		}
 	}

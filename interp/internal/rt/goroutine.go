@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
@@ -75,10 +76,13 @@ func (g *goroutine) run(isMain bool, f func()) {
 	g.id = abi.Current()
 	if isMain {
 		m.main.Store(g)
+		abi.Poke(&m.MainStack, unsafe.Pointer(g.id))
 	}
 	m.index.Store(g.id, g)
 	defer func() {
-		m.main.CompareAndSwap(g, nil)
+		if m.main.CompareAndSwap(g, nil) {
+			abi.Poke(&m.MainStack, noStack)
+		}
 		m.index.Delete(g.id)
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -104,6 +108,28 @@ func (m *Machine) Go(f func()) {
 	go g.run(false, f)
 }
 
+// Knows reports whether the calling goroutine may run lowered code without Host.
+func (m *Machine) Knows() bool { return m.current() != nil }
+
+// Host runs f on the calling goroutine, which compiled code has started.
+func (m *Machine) Host(f func()) { m.hostFor(m.cell.Load(), f) }
+
+func (m *Machine) hostFor(c *cell, f func()) {
+	g := m.admit(c)
+	g.guest = true
+	g.run(false, f)
+}
+
+// with calls f with the calling goroutine's state. A replaced library function
+// needs it, since compiled code can call one as a value.
+func (m *Machine) with(f func(*goroutine)) {
+	if g := m.current(); g != nil {
+		f(g)
+	} else {
+		m.Host(func() { f(m.current()) })
+	}
+}
+
 // owner is the cell to which the calling goroutine's work belongs.
 func (m *Machine) owner() *cell {
 	if g := m.current(); g != nil {
@@ -112,27 +138,11 @@ func (m *Machine) owner() *cell {
 	return m.cell.Load()
 }
 
-// host runs f on the calling goroutine, which compiled code has started.
-func (m *Machine) host(c *cell, f func(*goroutine)) {
-	g := m.admit(c)
-	g.guest = true
-	g.run(false, func() { f(g) })
-}
-
-// with calls f with the calling goroutine's state.
-func (m *Machine) with(f func(*goroutine)) {
-	if g := m.current(); g != nil {
-		f(g)
-	} else {
-		m.host(m.cell.Load(), f)
-	}
-}
-
 // Later wraps a callback that compiled code will run on a goroutine of its own.
 // It does nothing if the calling cell has been stopped by then.
 func (m *Machine) Later(f func()) func() {
 	c := m.owner()
-	return func() { m.host(c, func(*goroutine) { f() }) }
+	return func() { m.hostFor(c, f) }
 }
 
 func (g *goroutine) stopLocked(how *ending) {
@@ -145,7 +155,8 @@ func (g *goroutine) stopLocked(how *ending) {
 
 func (g *goroutine) poll() {
 	g.checkStop()
-	g.m.lowerAttention()
+	abi.Poke(&g.m.Attention, false)
+	g.m.pulse.Reset(Pulse)
 	g.checkStack()
 	g.checkHeap()
 }

@@ -128,7 +128,7 @@ func (m *Machine) interpretAsGuest(code *Code, captured, args []reflect.Value) (
 	for _, t := range code.Func.Vars[:code.Func.Results] {
 		results = append(results, reflect.Zero(t))
 	}
-	m.host(m.cell.Load(), func(*goroutine) { results = m.Interpret(code, captured, args) })
+	m.Host(func() { results = m.Interpret(code, captured, args) })
 	return results
 }
 

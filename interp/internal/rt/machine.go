@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
@@ -25,6 +26,8 @@ type Machine struct {
 	Stopping bool
 	// Threaded asks for maps to be locked: more than one goroutine is alive.
 	Threaded bool
+	// MainStack gives the bounds of the stack of the goroutine that runs the cell's statements.
+	MainStack unsafe.Pointer
 
 	tiers Tiers
 	pulse *time.Timer
@@ -52,9 +55,11 @@ type Tiers interface {
 // Pulse is the time between two raisings of Attention.
 const Pulse = 4 * time.Millisecond
 
+var noStack = unsafe.Pointer(new([2]uintptr))
+
 // New returns an idle machine.
 func New(tiers Tiers) *Machine {
-	m := &Machine{tiers: tiers, alive: map[*goroutine]bool{}}
+	m := &Machine{tiers: tiers, alive: map[*goroutine]bool{}, MainStack: noStack}
 	m.pulse = time.AfterFunc(Pulse, func() { abi.Poke(&m.Attention, true) })
 	m.cell.Store(&cell{values: context.Background(), over: true})
 	return m
@@ -62,23 +67,12 @@ func New(tiers Tiers) *Machine {
 
 // Poll is where a goroutine learns that it must stop.
 func (m *Machine) Poll() {
-	if g := m.current(); g != nil {
-		g.poll()
-	} else {
-		m.lowerAttention()
-	}
-}
-
-func (m *Machine) lowerAttention() {
-	abi.Poke(&m.Attention, false)
-	m.pulse.Reset(Pulse)
+	m.current().poll()
 }
 
 // CheckStop is the part of Poll that follows a compiled call.
 func (m *Machine) CheckStop() {
-	if g := m.current(); g != nil {
-		g.checkStop()
-	}
+	m.current().checkStop()
 }
 
 // Context returns the context for a compiled call made by the calling goroutine.

@@ -42,9 +42,7 @@ func (d *Defers) Run() {
 
 // Panic is the builtin panic.
 func (m *Machine) Panic(value any) {
-	if g := m.current(); g != nil {
-		g.inFlight = nil
-	}
+	m.current().inFlight = nil
 	panic(value)
 }
 
@@ -76,11 +74,10 @@ func (m *Machine) Unwind(d *Defers, value any) (recovered bool) {
 	if value == nil && (d == nil || len(d.calls) == 0) {
 		return false
 	}
-	m.with(func(g *goroutine) {
-		if p := g.unwind(d, g.caught(value)); p != nil {
-			g.rethrow(p)
-		}
-	})
+	g := m.current()
+	if p := g.unwind(d, g.caught(value)); p != nil {
+		g.rethrow(p)
+	}
 	return value != nil
 }
 
@@ -122,7 +119,7 @@ func (g *goroutine) deferred(call func(), p *panicking) *panicking {
 // Recover is the builtin recover.
 func (m *Machine) Recover() any {
 	g := m.current()
-	if g == nil || g.handling == nil || g.handling.recovered || g.handling.value == (guestStop{}) || !g.calledByPanic() {
+	if g.handling == nil || g.handling.recovered || g.handling.value == (guestStop{}) || !g.calledByPanic() {
 		return nil
 	}
 	g.handling.recovered = true
