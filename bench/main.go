@@ -35,7 +35,8 @@ var (
 var headlines = []string{
 	"pca-tall", "pca-wide", "svd", "lda", "factor", "kpca", "mds", "smacof", "isomap", "lle",
 	"tsne-digits", "tsne-10000", "tsne-70000", "umap-digits", "umap-10000", "umap-70000",
-	"scatter", "kernel-empty", "kernel-small", "kernel-figure", "loop-*",
+	"scatter", "kernel-empty", "kernel-small", "kernel-figure",
+	"loop-product", "loop-fib", "loop-methods", "loop-maps", "loop-matrix", "loop-short",
 }
 
 func main() {
