@@ -17,6 +17,7 @@ dependencies:
   - playwright-python
   # The libraries that results are compared with
   - pandas
+  - openpyxl
   - scikit-learn
   - umap-learn
   # The linter
