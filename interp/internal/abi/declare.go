@@ -75,8 +75,9 @@ func Declare(o Outline) *Declared {
 
 func (d *Declared) allocate(layout reflect.Type, kind reflect.Kind, name string, params, methods int) *rtype {
 	methodsOffset := unsafe.Sizeof(uncommon{}) + uintptr(params)*word
-	size := headerSize(kind) + methodsOffset + uintptr(methods)*unsafe.Sizeof(method{})
-	t := (*rtype)(unsafe.Pointer(&make([]uintptr, size/word+1)[0]))
+	// The spare method keeps the address of an empty list within the allocation.
+	size := headerSize(kind) + methodsOffset + uintptr(methods+1)*unsafe.Sizeof(method{})
+	t := (*rtype)(unsafe.Pointer(&make([]uintptr, size/word)[0]))
 	d.keep = append(d.keep, unsafe.Pointer(t))
 
 	*t = *header(layout)
