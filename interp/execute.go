@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/eigenbook/eigenbook/display"
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
@@ -31,6 +32,8 @@ type run struct {
 	// stopwatch is set under %timeit.
 	stopwatch *stopwatch
 
+	// binding orders the cell's changes to the scope before ours, even if an interrupt leaves it blocked.
+	binding  sync.Mutex
 	checked  *check.Cell
 	replaced []*check.Variable
 	result   lang.Bundle
@@ -102,6 +105,8 @@ func (r *run) code() (lang.Bundle, error) {
 			r.warn("Go cannot stop the compiled function that is running. The cell will stop as soon as it returns.\n")
 		},
 	})
+	r.binding.Lock()
+	defer r.binding.Unlock()
 	// The cell's functions may be bound to a variable whose declaration never ran.
 	r.rebind(slices.Concat(checked.Steps...))
 	r.program.Retire(r.replaced)
@@ -128,6 +133,8 @@ func (s *Session) define(unit *lower.Unit) {
 
 // defined is called by the cell when one of its declarations has run.
 func (r *run) defined(step int) {
+	r.binding.Lock()
+	defer r.binding.Unlock()
 	r.replaced = append(r.replaced, r.scope.Bind(r.checked.Steps[step])...)
 	r.rebind(r.checked.Steps[step])
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
@@ -29,7 +30,7 @@ type hook = func(src, dst reflect.Value)
 
 // compile compiles the one function of a package that imports its symbols from "host".
 func compile(source string, symbols map[string]reflect.Value, conversion func(from, to reflect.Type) hook) *graph {
-	yaegi := interp.New(interp.Options{Stderr: io.Discard})
+	yaegi := interp.New(interp.Options{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard})
 	err := yaegi.Use(interp.Exports{
 		"host/host":                      symbols,
 		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(conversion)},
