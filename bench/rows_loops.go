@@ -16,7 +16,7 @@ type loop struct {
 }
 
 var loops = []loop{
-	{name: "product", title: "Matrix product by loops, n = N", hot: 420, cool: 200, body: `
+	{name: "product", title: "Matrix product by loops, n = N", hot: 440, cool: 200, body: `
 n := N
 a, b, c := make([][]float64, n), make([][]float64, n), make([][]float64, n)
 for i := range n {
@@ -55,7 +55,7 @@ def fib(n):
     return n if n < 2 else fib(n - 1) + fib(n - 2)
 print(fib(N))`},
 
-	{name: "methods", title: "Methods on 1,000 structs, N steps", hot: 40000, cool: 1000, functions: `
+	{name: "methods", title: "Methods on 1,000 structs, N steps", hot: 45000, cool: 1000, functions: `
 type Body struct{ x, y, vx, vy float64 }
 
 func (b *Body) Step(dt float64) { b.x += b.vx * dt; b.y += b.vy * dt }
@@ -90,7 +90,7 @@ def main(steps):
     print(int(total))
 main(N)`},
 
-	{name: "maps", title: "N updates of a map", hot: 50_000_000, cool: 2_000_000, body: `
+	{name: "maps", title: "N updates of a map", hot: 56_000_000, cool: 2_000_000, body: `
 counts := map[int]int{}
 for i := range N {
 	counts[i*7%10007] += i & 3
@@ -104,7 +104,7 @@ def main(n):
     print(counts[77])
 main(N)`},
 
-	{name: "matrix", title: "At and Set on 1000×1000, passes = N", hot: 30, cool: 1, body: `
+	{name: "matrix", title: "At and Set on 1000×1000, passes = N", hot: 35, cool: 1, body: `
 m := mat.NewDense(1000, 1000, nil)
 for range N {
 	for i := range 1000 {

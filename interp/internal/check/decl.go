@@ -181,11 +181,14 @@ func (p *plan) changed(name string) {
 }
 
 func (p *plan) recheckUsers(name string, affected func(*decl) bool) {
-	byPosition := func(a, b *decl) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) }
-	for _, d := range slices.SortedFunc(maps.Keys(p.users[name]), byPosition) {
-		if !affected(d) {
-			continue
+	var users []*decl
+	for d := range p.users[name] {
+		if affected(d) {
+			users = append(users, d)
 		}
+	}
+	slices.SortFunc(users, func(a, b *decl) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
+	for _, d := range users {
 		p.recheckName(cmp.Or(d.receiver, d.name))
 		// Callers need a second look only if what they see of the function can change.
 		if f := d.function(); f != nil && !p.propagated[d] &&
