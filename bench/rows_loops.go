@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -125,14 +125,14 @@ def main(times):
 main(N)`},
 }
 
-func (l loop) sized(text string, n int) string {
-	return strings.NewReplacer("NewDense", "NewDense", "N", strconv.Itoa(n)).Replace(text)
-}
+var size = regexp.MustCompile(`\bN\b`)
+
+func sized(text string, n int) string { return size.ReplaceAllString(text, strconv.Itoa(n)) }
 
 func (l loop) task(n int, prefix string) kernelTask {
 	return kernelTask{
 		Kernels: 1, Setups: 1, Repeats: 1,
-		Ours: cells{"fmt.Println()", prefix + l.sized(l.functions+"\n"+l.body, n)}, Peer: cells{"import numpy", l.sized(l.python, n)},
+		Ours: cells{"fmt.Println()", prefix + sized(l.functions+"\n"+l.body, n)}, Peer: cells{"import numpy", sized(l.python, n)},
 	}
 }
 
@@ -140,13 +140,13 @@ func init() {
 	for _, l := range loops {
 		// A constant that is new each time keeps the plugin out of the cache, so the build is timed.
 		hot := l.task(l.hot, fmt.Sprintf("_ = fmt.Sprint(%d)\n", time.Now().UnixNano()))
-		hot.Program = l.sized("package main\nimport (\"fmt\"; \"gonum.org/v1/gonum/mat\")\nvar _ mat.Dense\n"+l.functions+"\nfunc main() {\n"+l.body+"\n}", l.hot)
-		register(kernelRow("loop-"+l.name, l.sized(l.title, l.hot), 5, hot))
+		hot.Program = sized("package main\nimport (\"fmt\"; \"gonum.org/v1/gonum/mat\")\nvar _ mat.Dense\n"+l.functions+"\nfunc main() {\n"+l.body+"\n}", l.hot)
+		register(kernelRow("loop-"+l.name, sized(l.title, l.hot), 5, hot))
 	}
 	short := loops[0].task(20, "")
 	short.Repeats = 50
-	register(kernelRow("loop-short", loops[0].sized(loops[0].title, 20), noTarget, short))
+	register(kernelRow("loop-short", sized(loops[0].title, 20), noTarget, short))
 	for _, l := range loops {
-		register(kernelRow("interpreted-"+l.name, l.sized(l.title, l.cool)+", interpreted", noTarget, l.task(l.cool, "%interpret\n")))
+		register(kernelRow("interpreted-"+l.name, sized(l.title, l.cool)+", interpreted", noTarget, l.task(l.cool, "%interpret\n")))
 	}
 }

@@ -69,7 +69,7 @@ func (r *run) warn(text string) { r.out.Write(lang.Stderr, []byte(text)) }
 // unlessInterrupted returns err, or the interrupt that will have caused it.
 func (r *run) unlessInterrupted(err *lang.Error) *lang.Error {
 	if r.ctx.Err() != nil {
-		return plainError(failureNames[rt.Interrupted], "the cell was interrupted")
+		return r.failureError(rt.Interruption())
 	}
 	return err
 }

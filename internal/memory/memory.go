@@ -35,18 +35,26 @@ func Check(bytes float64, what string) error { return check(bytes, float64(Limit
 
 func check(bytes, limit float64, what string) error {
 	const negligible = 1 << 20 // loops ask often, and mostly for little
-	room := func() float64 { return max(0, limit-float64(InUse())) }
-	if bytes < negligible || bytes <= room() {
+	if bytes < negligible {
 		return nil
 	}
 	if bytes > limit {
 		return fmt.Errorf("%s needs %s of memory, but only %s is available", what, Format(bytes), Format(limit))
 	}
-	runtime.GC()
-	if free := room(); bytes > free {
+	if free := max(0, Room(bytes, limit)); bytes > free {
 		return fmt.Errorf("%s needs %s of memory, but only %s is available, as other values hold %s", what, Format(bytes), Format(free), Format(limit-free))
 	}
 	return nil
+}
+
+// Room returns how far the heap can grow within a limit, which is negative if it
+// is past it. It collects garbage first if there would be less room than wanted.
+func Room(wanted, limit float64) float64 {
+	if room := limit - float64(InUse()); wanted <= room {
+		return room
+	}
+	runtime.GC()
+	return limit - float64(InUse())
 }
 
 // Format writes a size to three digits in decimal units, as in "1.25 GB".

@@ -53,7 +53,11 @@ func (p *Program) function(fn *ssa.Function) *form.Func {
 		if loopHeads[block] {
 			b.add(form.Stmt{Op: form.LoopHead, Inner: inner[block]}, effects{faults: []token.Pos{firstPos(block)}})
 		}
-		b.block(block, slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*ssa.BasicBlock{nil})[0])
+		var next *ssa.BasicBlock
+		if i+1 < len(blocks) {
+			next = blocks[i+1]
+		}
+		b.block(block, next)
 	}
 	b.endDefers(fn)
 

@@ -108,8 +108,7 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 	}
 	p.clear(cell.Cleared)
 	for _, decl := range cell.File.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && !slices.Contains([]string{"init", "_", check.MainFunc}, decl.Name.Name) ||
-			ok && decl.Recv != nil && decl.Name.Name != "_" {
+		if decl, ok := decl.(*ast.FuncDecl); ok && isCallable(decl) {
 			if fn := p.ssa.FuncValue(cell.Info.Defs[decl.Name].(*types.Func)); fn.TypeParams().Len() == 0 {
 				p.slotOf(fn)
 			}
@@ -121,6 +120,12 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 		}
 	}
 	return p.end()
+}
+
+// isCallable reports whether a later cell can name a function or method.
+func isCallable(decl *ast.FuncDecl) bool {
+	name := decl.Name.Name
+	return name != "_" && name != check.MainFunc && (name != "init" || decl.Recv != nil)
 }
 
 // Release clears every variable, since a plugin may point to one for the life of the process.

@@ -33,6 +33,9 @@ type Failure struct {
 	Background bool
 }
 
+// Interruption returns the failure of an interrupted cell.
+func Interruption() *Failure { return &Failure{Kind: Interrupted, Message: "the cell was interrupted"} }
+
 // cell is one run. Its flags are guarded by the machine's mutex.
 type cell struct {
 	values    context.Context
@@ -54,9 +57,8 @@ type Job struct {
 
 // Run runs a job until it ends, fails, or ctx is cancelled.
 func (m *Machine) Run(ctx context.Context, job Job) *Failure {
-	interrupted := &Failure{Kind: Interrupted, Message: "the cell was interrupted"}
 	if ctx.Err() != nil {
-		return interrupted
+		return Interruption()
 	}
 	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
@@ -72,7 +74,7 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 	case <-ctx.Done():
 		// Goroutines of earlier cells that wait for work are left to wait.
 		m.halt(c, main, job, tidily, func(g *goroutine) bool { return g.cell == c || !g.idle.Load() })
-		if failure = interrupted; isClosed(main.done) {
+		if failure = Interruption(); isClosed(main.done) {
 			failure.Trace = main.stoppedAt
 		}
 	}

@@ -2,7 +2,6 @@ package rt
 
 import (
 	"fmt"
-	"runtime"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
@@ -11,14 +10,7 @@ import (
 const LargeAllocation = 16 << 20
 
 // fits reports whether the heap can grow by some bytes, collecting garbage if that helps.
-func fits(bytes float64) bool {
-	room := func() float64 { return 0.9*float64(memory.Limit()) - float64(memory.InUse()) }
-	if bytes <= room() {
-		return true
-	}
-	runtime.GC()
-	return bytes <= room()
-}
+func fits(bytes float64) bool { return bytes <= memory.Room(bytes, 0.9*float64(memory.Limit())) }
 
 // Reserve fails the cell if an allocation would exhaust the machine's memory,
 // which Go's runtime does not survive.
