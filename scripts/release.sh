@@ -37,7 +37,7 @@ for target in "$@"; do
 	export GOOS=${target%/*} GOARCH=${target#*/}
 	name=eigenbook-$version-$GOOS-$GOARCH
 	mkdir "$work/$name"
-	go build -trimpath -ldflags "-s -w -X main.release=$version" -o "$work/$name/eigenbook$(go env GOEXE)" .
+	go build -trimpath -ldflags "-s -w -X $(go list -m)/internal/cli.release=$version" -o "$work/$name/eigenbook$(go env GOEXE)" .
 	cp -R README.md README.zh.md CHANGELOG.md LICENSE docs "$work/$name"
 	notices >"$work/$name/THIRD-PARTY.txt"
 	if [ "$GOOS" = windows ]; then

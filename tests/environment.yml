@@ -5,6 +5,8 @@ channels:
 dependencies:
   - python=3.12
   # Jupyter's clients
+  - anywidget
+  - ipywidgets
   - jupyter_client
   - jupyter_console
   - jupyter_kernel_test
@@ -16,8 +18,10 @@ dependencies:
   - pexpect
   - playwright-python
   # The libraries that results are compared with
+  - matplotlib-base
   - pandas
   - openpyxl
+  - pyarrow-core
   - scikit-learn
   - umap-learn
   # The linter

@@ -15,7 +15,8 @@ import (
 // mayImport lists, for each part of the tree, the other parts that its
 // packages may import. The longest matching entry applies.
 var mayImport = map[string][]string{
-	".":             {"install", "interp", "kernel", "notebooks"},
+	".":             {"internal/cli"},
+	"internal/cli":  {"install", "interp", "kernel", "notebooks"},
 	"install":       {"internal/atomicfile"},
 	"kernel":        {"kernel", "internal/atomicfile"},
 	"kernel/lang":   {},

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"os/signal"
+	"syscall"
+
+	"github.com/eigenbook/eigenbook/interp"
+	"github.com/eigenbook/eigenbook/kernel"
+)
+
+// defineKernel ignores further arguments, which `jupyter run` passes to any kernel.
+func defineKernel(*flag.FlagSet) action {
+	return func(args []string) error {
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+		defer stop()
+		k, err := kernel.Listen(args[0], version(), stderr)
+		if err != nil {
+			return err
+		}
+		defer k.Close()
+		// Jupyter keeps the connection file's name when it restarts a kernel.
+		session, err := interp.New(interp.Options{Process: true, CrashFile: args[0] + ".crash"})
+		if err != nil {
+			return err
+		}
+		if idle := k.Serve(ctx, session); idle {
+			session.Close()
+		}
+		return nil
+	}
+}

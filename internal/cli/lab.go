@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"flag"
+	"slices"
+	"strings"
+
+	"github.com/eigenbook/eigenbook/install"
+)
+
+func defineLab(flags *flag.FlagSet) action {
+	writeCourse := defineCourse(flags)
+	return func(args []string) error {
+		if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+			args = slices.Insert(args, 0, "eigenbook-course")
+		}
+		dataDir, err := install.UserDir()
+		if err != nil {
+			return err
+		}
+		if err := installKernel(dataDir, install.DefaultName); err != nil {
+			return err
+		}
+		if err := writeCourse(args); err != nil {
+			return err
+		}
+		return install.Lab(args[0], args[1:])
+	}
+}
