@@ -179,5 +179,6 @@ func readChapters(t *testing.T) map[string]*chapter.Chapter {
 	if err != nil || len(chapters) == 0 {
 		t.Fatalf("read %d chapters: %v", len(chapters), err)
 	}
+	delete(chapters, "contents")
 	return chapters
 }

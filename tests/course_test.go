@@ -14,7 +14,7 @@ func TestCourseRunsTwice(t *testing.T) {
 	for _, language := range []string{"en", "zh"} {
 		course := newUser(t)
 		course.expect(0, "course . --lang "+language)
-		chapters := course.glob("*.ipynb")
+		chapters := course.glob("[0-9]*.ipynb")
 		if len(chapters) < 12 {
 			t.Fatalf("the course has only %q", chapters)
 		}

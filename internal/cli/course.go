@@ -8,12 +8,21 @@ import (
 )
 
 func defineCourse(flags *flag.FlagSet) action {
-	language := flags.String("lang", "en", "the course's `language`: en or zh")
+	language := languageFlag(flags)
 	return func(args []string) error {
-		written, kept, err := notebooks.Write(args[0], *language)
-		if err == nil {
-			fmt.Fprintf(stdout, "The course is in %s: %d files written, %d kept as they were\n", args[0], len(written), len(kept))
-		}
+		_, err := writeCourse(args[0], *language)
 		return err
 	}
+}
+
+func languageFlag(flags *flag.FlagSet) *string {
+	return flags.String("lang", "", "the course's `language`: en or zh (default: that of the folder, or else en)")
+}
+
+func writeCourse(dir, language string) (notebooks.Course, error) {
+	course, err := notebooks.Write(dir, language)
+	if err == nil {
+		fmt.Fprintf(stdout, "The course is in %s: %d notebooks written, %d kept as they were\n", course.Dir, course.Written, course.Kept)
+	}
+	return course, err
 }

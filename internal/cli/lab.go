@@ -9,10 +9,10 @@ import (
 )
 
 func defineLab(flags *flag.FlagSet) action {
-	writeCourse := defineCourse(flags)
+	language := languageFlag(flags)
 	return func(args []string) error {
 		if len(args) == 0 || strings.HasPrefix(args[0], "-") {
-			args = slices.Insert(args, 0, "eigenbook-course")
+			args = slices.Insert(args, 0, "")
 		}
 		dataDir, err := install.UserDir()
 		if err != nil {
@@ -21,9 +21,10 @@ func defineLab(flags *flag.FlagSet) action {
 		if err := installKernel(dataDir, install.DefaultName); err != nil {
 			return err
 		}
-		if err := writeCourse(args); err != nil {
+		course, err := writeCourse(args[0], *language)
+		if err != nil {
 			return err
 		}
-		return install.Lab(args[0], args[1:])
+		return install.Lab(course.Dir, args[1:])
 	}
 }

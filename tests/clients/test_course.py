@@ -22,7 +22,7 @@ def run_twice(path):
 class Course(unittest.TestCase):
     def test_chapters(self):
         subprocess.run([EIGENBOOK, "course", "course-zh", "--lang", "zh"], check=True, capture_output=True)
-        chapters = sorted(Path().glob("course*/*.ipynb"))
+        chapters = sorted(Path().glob("course*/[0-9]*.ipynb"))
         self.assertGreaterEqual(len(chapters), 24)
         with ThreadPoolExecutor(2) as pool:
             for path, run in [(path, pool.submit(run_twice, path)) for path in chapters]:

@@ -87,6 +87,9 @@ func Build(notebooks fs.FS) (map[string][]byte, error) {
 	files := make(map[string][]byte)
 	for name, c := range chapters {
 		for _, e := range Editions {
+			if e.Solved && name == "contents" {
+				continue
+			}
 			if files[path.Join(e.Folder(), name+".ipynb")], err = encode(c.Cells(e), sourceOf(name)); err != nil {
 				return nil, err
 			}
