@@ -3,15 +3,13 @@ package display
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // maxClasses is the most that a legend lists.
@@ -64,29 +62,19 @@ func convert[T any](list reflect.Value, element func(reflect.Value) T) []T {
 	return out
 }
 
-// group returns the distinct labels in order, and each row's index among them.
-func group[T comparable](labels []T, compare func(a, b T) int) (distinct []T, class []int, err error) {
-	index := map[T]int{}
-	for _, label := range labels {
-		if index[label] = 0; len(index) > maxClasses {
-			return nil, nil, fmt.Errorf("more than %d classes: pass a []float64 to colour by value, or use Labels or Explore to name rows", maxClasses)
-		}
+func encodeClasses(labels labeled.Labels) (ofRow []int, classes labeled.Classes, err error) {
+	if ofRow, classes, err = labeled.Encode(labels); classes.Len() > maxClasses {
+		return nil, labeled.Classes{}, fmt.Errorf("more than %d classes: pass a []float64 to colour by value, or use Labels or Explore to name rows", maxClasses)
 	}
-	distinct = slices.SortedFunc(maps.Keys(index), compare)
-	for i, label := range distinct {
-		index[label] = i
-	}
-	class = make([]int, len(labels))
-	for row, label := range labels {
-		class[row] = index[label]
-	}
-	return distinct, class, nil
+	return ofRow, classes, err
 }
 
 func byNumber(labels []int) (c coloring, err error) {
-	if c.numbers, c.class, err = group(labels, cmp.Compare); err != nil {
+	var classes labeled.Classes
+	if c.class, classes, err = encodeClasses(labels); err != nil {
 		return c, err
 	}
+	c.numbers = classes.Values
 	for i, number := range c.numbers {
 		style := chart.Style(i)
 		// A small number keeps its look in a figure that lacks some classes.
@@ -99,27 +87,12 @@ func byNumber(labels []int) (c coloring, err error) {
 }
 
 func byName(labels []string) (c coloring, err error) {
-	var names []string
-	names, c.class, err = group(labels, compareNames)
-	for i, name := range names {
+	var classes labeled.Classes
+	c.class, classes, err = encodeClasses(labels)
+	for i, name := range classes.Names {
 		c.entries = append(c.entries, chart.Entry{Name: cmp.Or(name, "(blank)"), Style: chart.Style(i)})
 	}
 	return c, err
-}
-
-// compareNames orders text as people do: "week 2" comes before "week 10".
-func compareNames(a, b string) int {
-	split := func(s string) (string, float64) {
-		if number, err := strconv.ParseFloat(s, 64); err == nil {
-			return "", number
-		}
-		stem := strings.TrimRight(s, "0123456789")
-		number, _ := strconv.ParseFloat(s[len(stem):], 64)
-		return stem, number
-	}
-	stemA, numberA := split(a)
-	stemB, numberB := split(b)
-	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(numberA, numberB), cmp.Compare(a, b))
 }
 
 // addPoints draws the figure's rows, and explains their colours in the legend.

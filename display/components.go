@@ -11,14 +11,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Spectral is a result whose components each explain a share of the data.
-type Spectral interface{ Spectrum() view.Spectrum }
+type Spectral interface{ Spectrum() labeled.Spectrum }
 
 // Linear is a result whose components are made of the original variables.
-type Linear interface{ Axes() view.Axes }
+type Linear interface{ Axes() labeled.Axes }
 
 // Scree draws a bar for what each component explains, and their running total as
 // steps. It takes a result such as PCA's, or a []float64 of shares. Values that
@@ -110,7 +110,7 @@ func Biplot(result Linear, by any) *Figure {
 }
 
 // variableArrows returns an arrow for each variable, the longest first.
-func variableArrows(axes view.Axes) []chart.Label {
+func variableArrows(axes labeled.Axes) []chart.Label {
 	variables, _ := axes.Loadings.Dims()
 	arrows := make([]chart.Label, variables)
 	for i, name := range namesOrNumbers(axes.Variables, variables) {
@@ -120,7 +120,7 @@ func variableArrows(axes view.Axes) []chart.Label {
 	return arrows
 }
 
-func componentNames(axes view.Axes, withShares bool) []string {
+func componentNames(axes labeled.Axes, withShares bool) []string {
 	_, k := axes.Loadings.Dims()
 	names := make([]string, k)
 	for j := range names {
@@ -138,11 +138,11 @@ func componentNames(axes view.Axes, withShares bool) []string {
 // takes a result such as PCA's, or a matrix of variables × components.
 func Loadings(result any) *Figure {
 	return newFigure("Loadings", func(f *Figure) error {
-		var axes view.Axes
+		var axes labeled.Axes
 		if linear, ok := result.(Linear); ok && !isNil(result) {
 			axes = linear.Axes()
 		} else if m, ok := result.(mat.Matrix); ok && !isNil(result) {
-			axes = view.Axes{Loadings: m, Variables: rowNames(m), Components: columnNames(m)}
+			axes = labeled.Axes{Loadings: m, Variables: labeled.RowNames(m), Components: labeled.ColumnNames(m)}
 		} else {
 			return fmt.Errorf("got %s; want a matrix, or the result of a linear method such as PCA", describe(result))
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Correlation draws a heat map of the correlations between the columns of X. A
@@ -31,7 +31,7 @@ func CorrelationContext(ctx context.Context, X mat.Matrix) *Figure {
 				return err
 			}
 		}
-		if err := f.heatmap(R, columnNames(X), columnNames(X)); err != nil {
+		if err := f.heatmap(R, labeled.ColumnNames(X), labeled.ColumnNames(X)); err != nil {
 			return err
 		}
 		*f.chart.Legend.Scale = chart.Scale{Range: chart.Range{Min: -1, Max: 1}, Ramp: chart.Diverging}
@@ -63,10 +63,13 @@ func isPairTable(m mat.Matrix, diagonal float64) bool {
 // correlations are NaN for a constant column.
 func correlations(ctx context.Context, X mat.Matrix) (mat.Matrix, error) {
 	rows, cols := X.Dims()
-	if err := memory.Check(8*float64(cols)*float64(rows+cols), "the correlations of "+count(cols, "column")); err != nil {
+	if err := memory.Check(8*float64(cols)*float64(2*rows+cols), "the correlations of "+count(cols, "column")); err != nil {
 		return nil, err
 	}
-	columns := linalg.New[float64](cols, rows)
+	columns := make([][]float64, cols)
+	for j := range columns {
+		columns[j] = make([]float64, rows)
+	}
 	for i := range rows {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -74,23 +77,11 @@ func correlations(ctx context.Context, X mat.Matrix) (mat.Matrix, error) {
 		for j := range cols {
 			value := X.At(i, j)
 			if !chart.Finite(value) {
-				return nil, fmt.Errorf("row %d, column %s is %g: drop or fill the missing values first", i, namesOrNumbers(columnNames(X), cols)[j], value)
+				return nil, fmt.Errorf("row %d, column %s is %g: drop or fill the missing values first", i, namesOrNumbers(labeled.ColumnNames(X), cols)[j], value)
 			}
-			columns.Set(j, i, value)
+			columns[j][i] = value
 		}
 	}
-	err := parallel.For(ctx, cols, parallel.Grain(rows), func(lo, hi int) {
-		for j := lo; j < hi; j++ {
-			linalg.CenterToUnit(columns.Row(j))
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	R := linalg.New[float64](cols, cols)
-	if err := linalg.Syrk(ctx, 1, columns, 0, R); err != nil {
-		return nil, err
-	}
-	R.Mirror()
-	return linalg.ToMat(R), nil
+	R, err := linalg.Correlate(ctx, columns)
+	return linalg.ToMat(R), err
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 //go:embed explore.js
@@ -44,7 +45,7 @@ func Explore(points mat.Matrix, by any, names []string) *Figure {
 		case rows > maxExplored:
 			return fmt.Errorf("%d points are too many to store in a page: take a sample of %d, or use Scatter", rows, maxExplored)
 		case names == nil:
-			names = rowNames(points)
+			names = labeled.RowNames(points)
 		case len(names) != rows:
 			return fmt.Errorf("%d names for %s", len(names), count(rows, "row"))
 		}

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 const markup = `</script><img src=x onerror="document.title='ran'"> $a$ & <!--`
@@ -29,9 +29,9 @@ func TestExploreIsSelfContainedAndHasAPicture(t *testing.T) {
 
 type markupTable struct{}
 
-func (markupTable) Tables() []view.Table {
-	return []view.Table{{Title: markup, Notes: []string{markup}, Rows: 1, Cols: 1, RowNames: []string{markup}, ColumnNames: []string{markup},
-		Cell: func(int, int) view.Cell { return view.Text(markup) }}}
+func (markupTable) Tables() []labeled.Table {
+	return []labeled.Table{{Title: markup, Notes: []string{markup}, Rows: 1, Cols: 1, RowNames: []string{markup}, ColumnNames: []string{markup},
+		Cell: func(int, int) labeled.Cell { return labeled.Text(markup) }}}
 }
 
 // inBrowser opens a page of the values in headless Chromium, runs a script from

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Heatmap draws a matrix with a colour for each value, and with the values too
@@ -21,7 +22,7 @@ func Heatmap(m mat.Matrix) *Figure {
 		if _, _, err := dims(m); err != nil {
 			return err
 		}
-		return f.heatmap(m, rowNames(m), columnNames(m))
+		return f.heatmap(m, labeled.RowNames(m), labeled.ColumnNames(m))
 	})
 }
 

@@ -15,8 +15,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/eigenbook/eigenbook/internal/view"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 func xy(values ...float64) *mat.Dense { return mat.NewDense(len(values)/2, 2, values) }
@@ -117,10 +117,10 @@ func (s *survey) inFrame() *image.RGBA {
 // result is a linear method's result with three variables.
 type result struct{}
 
-func (result) Spectrum() view.Spectrum { return view.Spectrum{Shares: []float64{0.5, 0.3}} }
+func (result) Spectrum() labeled.Spectrum { return labeled.Spectrum{Shares: []float64{0.5, 0.3}} }
 
-func (result) Axes() view.Axes {
-	return view.Axes{Scores: xy(-2, -2, 2, 2, 2, -2), Loadings: xy(1, 0, 0, -0.5, -0.3, 0.3),
+func (result) Axes() labeled.Axes {
+	return labeled.Axes{Scores: xy(-2, -2, 2, 2, 2, -2), Loadings: xy(1, 0, 0, -0.5, -0.3, 0.3),
 		Variables: []string{"a", "b", "c"}, Components: []string{"PC1", "PC2"}, Shares: []float64{0.5, 0.3}}
 }
 

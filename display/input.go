@@ -11,6 +11,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // dims returns the size of a matrix that has something to draw.
@@ -18,7 +19,7 @@ func dims(m mat.Matrix) (rows, cols int, err error) {
 	if isNil(m) {
 		return 0, 0, errors.New("the matrix is nil: check the error of the call that made it")
 	}
-	if named, ok := m.(*NamedMatrix); ok && named.err != nil {
+	if named, ok := m.(*TitledMatrix); ok && named.err != nil {
 		return 0, 0, named.err
 	}
 	if rows, cols = m.Dims(); rows == 0 || cols == 0 {
@@ -77,7 +78,7 @@ func (f *Figure) readPoints(points mat.Matrix, k int, by any) ([][]float64, colo
 }
 
 func axisNames(points mat.Matrix, k int) []string {
-	if names := columnNames(points); names != nil {
+	if names := labeled.ColumnNames(points); names != nil {
 		return names[:k]
 	}
 	return []string{"Dimension 1", "Dimension 2", "Dimension 3"}[:k]
@@ -89,26 +90,6 @@ func describe(v any) string {
 		return "nil"
 	}
 	return fmt.Sprintf("a %T", v)
-}
-
-// columnNames returns a name for each of m's columns, or nil.
-func columnNames(m mat.Matrix) []string {
-	if named, ok := m.(interface{ ColumnNames() []string }); ok {
-		if _, cols := m.Dims(); len(named.ColumnNames()) == cols {
-			return named.ColumnNames()
-		}
-	}
-	return nil
-}
-
-// rowNames returns a name for each of m's rows, or nil.
-func rowNames(m mat.Matrix) []string {
-	if named, ok := m.(interface{ RowNames() []string }); ok {
-		if rows, _ := m.Dims(); len(named.RowNames()) == rows {
-			return named.RowNames()
-		}
-	}
-	return nil
 }
 
 // count writes a number with its noun, such as "3 classes".

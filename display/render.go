@@ -11,12 +11,12 @@ import (
 
 	"github.com/eigenbook/eigenbook/display/internal/abridge"
 	"github.com/eigenbook/eigenbook/display/internal/tabular"
-	"github.com/eigenbook/eigenbook/internal/view"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Tabler is a result that is shown as tables.
-type Tabler interface{ Tables() []view.Table }
+type Tabler interface{ Tables() []labeled.Table }
 
 // HTMLer is a value that is shown as HTML. The markup is used as it is.
 type HTMLer interface{ HTML() string }
@@ -81,7 +81,7 @@ func richForms(ctx context.Context, v any) (lang.Bundle, error) {
 	case Tabler:
 		return tableForms(v.Tables()...), nil
 	case mat.Matrix:
-		return tableForms(view.Matrix("", v, rowNames(v), columnNames(v))), nil
+		return tableForms(labeled.MatrixTable("", v, labeled.RowNames(v), labeled.ColumnNames(v))), nil
 	case image.Image:
 		return imageForms(v)
 	}
@@ -104,7 +104,7 @@ func markupForms(v any) (forms lang.Bundle) {
 	return forms
 }
 
-func tableForms(tables ...view.Table) lang.Bundle {
+func tableForms(tables ...labeled.Table) lang.Bundle {
 	text, html := tabular.Format(tables)
 	return lang.Bundle{textForm(mimeText, text), textForm(mimeHTML, html)}
 }

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 type poem struct{}
@@ -22,8 +22,8 @@ func (poem) String() string   { return "rose" }
 
 type report struct{}
 
-func (*report) Tables() []view.Table {
-	return []view.Table{view.Columns("Sizes", []string{"a", "b"}, view.Column{Name: "n", Values: []float64{1, 2}}), {Title: "Fit", Notes: []string{"Good."}}}
+func (*report) Tables() []labeled.Table {
+	return []labeled.Table{labeled.Columns("Sizes", []string{"a", "b"}, labeled.Column{Name: "n", Values: []float64{1, 2}}), {Title: "Fit", Notes: []string{"Good."}}}
 }
 
 // hilbert is a matrix with no storage, as a cell might define one.
@@ -47,7 +47,7 @@ func TestRenderChoosesForms(t *testing.T) {
 		{(*mat.Dense)(nil), "<nil>", "", ""},
 		{(*plot.Plot)(nil), "<nil>", "", ""},
 		{(*report)(nil), "<nil>", "", ""},
-		{(*NamedMatrix)(nil), "<nil>", "", ""},
+		{(*TitledMatrix)(nil), "<nil>", "", ""},
 		{[]float64{1, 2.5}, "[1 2.5]", "", ""},
 		{errors.New("bad"), "bad", "", ""},
 		{&mat.Dense{}, "0 rows × 0 columns", mimeHTML, "0 rows"},

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Scatter draws the first two columns of points, or a [Strip] if there is only
@@ -57,7 +58,7 @@ func inSameUnits(points mat.Matrix, columns [][]float64) bool {
 		spans.Include(chart.RangeOf(column).Span())
 	}
 	limit := 50.0
-	if columnNames(points) != nil {
+	if labeled.ColumnNames(points) != nil {
 		limit = 6
 	}
 	return spans.Max <= limit*spans.Min || spans.Min <= 1e-11*spans.Max

@@ -6,23 +6,24 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/internal/intake"
+	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-// NamedMatrix is a matrix with names for its rows and columns. It is shown as a
-// table, and lends its names to figures such as [Heatmap].
-type NamedMatrix struct {
-	mat.Matrix
-	title         string
-	rows, columns []string
-	err           error
+// TitledMatrix is a named matrix under a heading. It is shown as a table, and
+// lends its names to figures such as [Heatmap].
+type TitledMatrix struct {
+	*labeled.Matrix
+	title string
+	err   error
 }
 
 // Table names the rows and columns of data, which is a mat.Matrix, a
 // [][]float64 of rows, or a []float64 for one column. Either list of names may
 // be nil.
-func Table(data any, rows, columns []string) *NamedMatrix {
+func Table(data any, rows, columns []string) *TitledMatrix {
 	m, err := asMatrix(data)
 	if err == nil {
 		r, c := m.Dims()
@@ -33,40 +34,47 @@ func Table(data any, rows, columns []string) *NamedMatrix {
 			err = fmt.Errorf("%d names for %d columns", len(columns), c)
 		}
 	}
+	var dense *mat.Dense
+	if err == nil {
+		dense, err = asDense(m)
+	}
 	if err != nil {
-		return &NamedMatrix{Matrix: &mat.Dense{}, err: fmt.Errorf("display.Table: %w", err)}
+		return &TitledMatrix{Matrix: labeled.Wrap(&mat.Dense{}, nil, nil), err: fmt.Errorf("display.Table: %w", err)}
 	}
 	if rows == nil {
-		rows = rowNames(m)
+		rows = labeled.RowNames(m)
 	}
 	if columns == nil {
-		columns = columnNames(m)
+		columns = labeled.ColumnNames(m)
 	}
-	return &NamedMatrix{Matrix: m, rows: rows, columns: columns}
+	return &TitledMatrix{Matrix: labeled.Wrap(dense, rows, columns)}
 }
 
 // Title sets the heading above the table.
-func (m *NamedMatrix) Title(title string) *NamedMatrix {
+func (m *TitledMatrix) Title(title string) *TitledMatrix {
 	m.title = title
 	return m
 }
 
-// RowNames returns the names of the rows, or nil.
-func (m *NamedMatrix) RowNames() []string { return m.rows }
-
-// ColumnNames returns the names of the columns, or nil.
-func (m *NamedMatrix) ColumnNames() []string { return m.columns }
-
-func (m *NamedMatrix) bundle(context.Context) (lang.Bundle, error) {
+func (m *TitledMatrix) bundle(context.Context) (lang.Bundle, error) {
 	if m.err != nil {
 		return nil, m.err
 	}
-	return tableForms(view.Matrix(m.title, m, m.rows, m.columns)), nil
+	return tableForms(labeled.MatrixTable(m.title, m, m.RowNames(), m.ColumnNames())), nil
+}
+
+// asDense shares the elements of m if it can.
+func asDense(m mat.Matrix) (*mat.Dense, error) {
+	if rows, cols := m.Dims(); rows == 0 || cols == 0 {
+		return &mat.Dense{}, nil
+	}
+	dense, _, err := intake.Read(context.Background(), m, 1)
+	return linalg.ToMat(dense), err
 }
 
 func asMatrix(data any) (mat.Matrix, error) {
 	switch data := data.(type) {
-	case *NamedMatrix:
+	case *TitledMatrix:
 		if data != nil {
 			return data, data.err
 		}

@@ -8,10 +8,10 @@ import (
 	"strconv"
 
 	"github.com/eigenbook/eigenbook/display"
-	"github.com/eigenbook/eigenbook/internal/view"
 	"github.com/eigenbook/eigenbook/interp/internal/assist"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // who lists what the session's cells have declared.
@@ -50,11 +50,11 @@ func (r *run) who(string) (lang.Bundle, error) {
 type nameList [][3]string
 
 // Tables implements display.Tabler, in pieces so short that none is abridged.
-func (list nameList) Tables() (tables []view.Table) {
+func (list nameList) Tables() (tables []labeled.Table) {
 	for rows := range slices.Chunk(list, 30) {
-		t := view.Table{
+		t := labeled.Table{
 			Rows: len(rows), Cols: 2, ColumnNames: []string{"type", "shape or value"},
-			Cell: func(i, j int) view.Cell { return view.Text(rows[i][1+j]) },
+			Cell: func(i, j int) labeled.Cell { return labeled.Text(rows[i][1+j]) },
 		}
 		for _, row := range rows {
 			t.RowNames = append(t.RowNames, row[0])

@@ -15,17 +15,17 @@ import (
 // mayImport lists, for each part of the tree, the other parts that its
 // packages may import. The longest matching entry applies.
 var mayImport = map[string][]string{
-	".":             {"internal/cli"},
-	"internal/cli":  {"install", "interp", "kernel", "notebooks"},
-	"install":       {"internal/atomicfile"},
-	"kernel":        {"kernel", "internal/atomicfile"},
-	"kernel/lang":   {},
-	"interp":        {"interp", "kernel/lang", "display", "stdlib", "internal"},
-	"display":       {"display", "kernel/lang", "internal"},
-	"stdlib":        {"stdlib", "internal"},
-	"internal":      {"internal"},
-	"internal/view": {},
-	"notebooks":     {"notebooks", "internal/atomicfile"},
+	".":              {"internal/cli"},
+	"internal/cli":   {"install", "interp", "kernel", "notebooks"},
+	"install":        {"internal/atomicfile"},
+	"kernel":         {"kernel", "internal/atomicfile"},
+	"kernel/lang":    {},
+	"interp":         {"interp", "kernel/lang", "display", "stdlib", "internal"},
+	"display":        {"display", "kernel/lang", "internal", "stdlib/labeled"},
+	"stdlib":         {"stdlib", "internal"},
+	"internal":       {"internal", "stdlib/labeled"},
+	"stdlib/labeled": {},
+	"notebooks":      {"notebooks", "internal/atomicfile"},
 }
 
 // onlyIn confines the large dependencies.

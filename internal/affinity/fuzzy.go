@@ -64,7 +64,7 @@ func (d *decay) memberships(out []float32, distances []float64, rho, size float6
 // Union returns the symmetric graph of a + b − ab: the chance that an edge
 // exists in either direction. It sorts the rows of g by column.
 func Union(ctx context.Context, g *Graph) (*Graph, error) {
-	return g.symmetrize(ctx, func(a, b float32) float32 { return a + b - a*b })
+	return symmetrize(ctx, g, func(a, b float32) float32 { return a + b - a*b })
 }
 
 // Supervise weakens the edges of g between different classes, and less so those

@@ -55,5 +55,5 @@ func (d *decay) gaussian(out []float32, distances []float64, perplexity float64)
 // one. It sorts the rows of conditional by column.
 func Joint(ctx context.Context, conditional *Graph) (*Graph, error) {
 	share := 1 / float32(2*conditional.Len())
-	return conditional.symmetrize(ctx, func(a, b float32) float32 { return (a + b) * share })
+	return symmetrize(ctx, conditional, func(a, b float32) float32 { return (a + b) * share })
 }

@@ -18,8 +18,8 @@ const lanes = 16
 func (g *Graph) batched(ctx context.Context, table linalg.Dense) error {
 	order := g.nearbyOrder()
 	var meanLength float64
-	for _, length := range g.length {
-		meanLength += length / float64(len(g.length))
+	for _, length := range g.Value {
+		meanLength += length / float64(len(g.Value))
 	}
 	batches := make([]*batch, parallel.Workers())
 	return parallel.ForWorker(ctx, len(order), lanes, func(worker, lo, hi int) {
@@ -56,7 +56,7 @@ func (g *Graph) nearbyOrder() []int32 {
 					break
 				}
 			}
-			to, _ := g.edges(v)
+			to, _ := g.Row(int(v))
 			for _, u := range to {
 				if seenBy[u] != walk {
 					seenBy[u] = walk
@@ -102,7 +102,7 @@ func (b *batch) search(ctx context.Context, sources []int32) {
 		waiting -= len(ready)
 		for _, v := range ready {
 			queued[v] = 0
-			to, length := b.edges(v)
+			to, length := b.Row(int(v))
 			for _, u := range b.improved[:relaxEdges(b.distance, v, to, length, b.improved)] {
 				queue[waiting] = u
 				waiting += int(1 - queued[u])

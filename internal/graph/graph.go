@@ -2,7 +2,11 @@
 // undirected graphs with non-negative edge lengths.
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/csr"
+)
 
 // Edge joins two vertices in both directions.
 type Edge struct {
@@ -10,12 +14,8 @@ type Edge struct {
 	Length   float64
 }
 
-// Graph is an undirected graph stored as adjacency lists.
-type Graph struct {
-	start  []int // vertex v's edges are to[start[v]:start[v+1]]
-	to     []int32
-	length []float64
-}
+// Graph is an undirected graph. Row v holds the far ends and the lengths of the edges at v.
+type Graph struct{ csr.Matrix[float64] }
 
 // Bytes is the memory that a list of edges and New take together.
 func Bytes(edges int) float64 { return 72 * float64(edges) }
@@ -33,9 +33,7 @@ func New(n int, edges []Edge) *Graph {
 		start[e.From+1]++
 		start[e.To+1]++
 	}
-	for v := range n {
-		start[v+1] += start[v]
-	}
+	csr.Starts(start)
 	arcs := make([]arc, start[n])
 	next := slices.Clone(start)
 	for _, e := range edges {
@@ -45,34 +43,25 @@ func New(n int, edges []Edge) *Graph {
 		next[e.To]++
 	}
 
-	g := &Graph{
-		start:  make([]int, n+1),
-		to:     make([]int32, 0, len(arcs)),
-		length: make([]float64, 0, len(arcs)),
-	}
+	g := &Graph{csr.Matrix[float64]{
+		Start: make([]int, n+1),
+		Index: make([]int32, 0, len(arcs)),
+		Value: make([]float64, 0, len(arcs)),
+	}}
 	position := slices.Repeat([]int{-1}, n) // of the latest edge to each vertex
 	for v := range n {
 		for _, a := range arcs[start[v]:start[v+1]] {
 			switch p := position[a.to]; {
 			case int(a.to) == v:
-			case p >= g.start[v]:
-				g.length[p] = min(g.length[p], a.length)
+			case p >= g.Start[v]:
+				g.Value[p] = min(g.Value[p], a.length)
 			default:
-				position[a.to] = len(g.to)
-				g.to = append(g.to, a.to)
-				g.length = append(g.length, a.length)
+				position[a.to] = len(g.Index)
+				g.Index = append(g.Index, a.to)
+				g.Value = append(g.Value, a.length)
 			}
 		}
-		g.start[v+1] = len(g.to)
+		g.Start[v+1] = len(g.Index)
 	}
 	return g
-}
-
-// Len returns the number of vertices.
-func (g *Graph) Len() int { return len(g.start) - 1 }
-
-// edges returns the far ends and the lengths of the edges at v.
-func (g *Graph) edges(v int32) ([]int32, []float64) {
-	lo, hi := g.start[v], g.start[v+1]
-	return g.to[lo:hi], g.length[lo:hi]
 }

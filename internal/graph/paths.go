@@ -81,7 +81,7 @@ func (g *Graph) WriteEdges(ctx context.Context, table linalg.Dense) error {
 			row := table.Row(v)
 			Unreach(row)
 			row[v] = 0
-			to, length := g.edges(int32(v))
+			to, length := g.Row(v)
 			for e, u := range to {
 				row[u] = length[e]
 			}

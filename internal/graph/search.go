@@ -24,7 +24,7 @@ func (s *search) dijkstra(_ context.Context, source int32, distance []float64) {
 		if r.distance > distance[r.vertex] {
 			continue // a shorter path has overtaken this one
 		}
-		to, length := s.edges(r.vertex)
+		to, length := s.Row(int(r.vertex))
 		for e, u := range to {
 			if d := r.distance + length[e]; d < distance[u] {
 				distance[u] = d
@@ -38,7 +38,7 @@ func (s *search) bellmanFord(ctx context.Context, _ int32, distance []float64) {
 	for changed := true; changed && ctx.Err() == nil; {
 		changed = false
 		for v := range distance {
-			to, length := s.edges(int32(v))
+			to, length := s.Row(v)
 			for e, u := range to {
 				if d := distance[v] + length[e]; d < distance[u] {
 					distance[u], changed = d, true
@@ -53,7 +53,7 @@ func (s *search) spfa(ctx context.Context, source int32, distance []float64) {
 	for len(s.queue) > 0 && ctx.Err() == nil {
 		for _, v := range s.queue {
 			s.queued[v] = false
-			to, length := s.edges(v)
+			to, length := s.Row(int(v))
 			for e, u := range to {
 				if d := distance[v] + length[e]; d < distance[u] {
 					distance[u] = d

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // ErrNilContext is the error for a context that is nil.
@@ -33,9 +33,7 @@ func Read(ctx context.Context, X mat.Matrix, minRows int) (m linalg.Dense, names
 	case rows < minRows:
 		return m, nil, fmt.Errorf("at least %d rows are needed, but the matrix has %d; each sample is a row", minRows, rows)
 	}
-	if named, ok := X.(interface{ ColumnNames() []string }); ok && len(named.ColumnNames()) == cols {
-		names = slices.Clone(named.ColumnNames())
-	}
+	names = labeled.ColumnNames(X)
 	if raw, ok := X.(mat.RawMatrixer); ok && raw.RawMatrix().Rows == rows && raw.RawMatrix().Cols == cols {
 		return linalg.FromMat(raw), names, ctx.Err()
 	}
@@ -113,4 +111,12 @@ func MatchColumns(count int, names []string, fittedCount int, fittedNames []stri
 		}
 	}
 	return nil
+}
+
+// Classes is labeled.Encode for labels that must be one for each of the rows.
+func Classes(labels labeled.Labels, rows int) (ofRow []int, classes labeled.Classes, err error) {
+	if ofRow, classes, err = labeled.Encode(labels); err == nil && len(ofRow) != rows {
+		err = fmt.Errorf("there are %d labels for %d rows; give one for each row", len(ofRow), rows)
+	}
+	return ofRow, classes, err
 }

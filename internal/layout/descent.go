@@ -121,9 +121,9 @@ func descend[T linalg.Float](ctx context.Context, d *Descent, f field[T], y lina
 
 // entropy returns −Σ p·log p, the part of the cost that no layout changes.
 func (d *Descent) entropy(ctx context.Context) (float64, error) {
-	p, share := d.Joint.Weight, 1.0
+	p, share := d.Joint.Value, 1.0
 	if d.Model == ConditionalGaussian {
-		p, share = d.Conditional.Weight, 1/float64(d.Joint.Len())
+		p, share = d.Conditional.Value, 1/float64(d.Joint.Len())
 	}
 	return parallel.Sum(ctx, len(p), 1<<14, func(lo, hi int) (sum float64) {
 		for _, w := range p[lo:hi] {

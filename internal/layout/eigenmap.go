@@ -78,7 +78,7 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 // normalizeAdjacency divides each weight by the roots of its ends' degrees, and
 // returns those roots.
 func normalizeAdjacency(g *affinity.Graph) []float64 {
-	root := g.Degrees()
+	root := g.RowSums()
 	for i, degree := range root {
 		root[i] = math.Sqrt(degree)
 	}

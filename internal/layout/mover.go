@@ -25,7 +25,7 @@ type mover[T linalg.Float] struct {
 func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T]) *mover[T] {
 	m := &mover[T]{Descent: d, y: y, rows: ranking.Identity(y.Rows), velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data)), mostGain: make([]T, y.Rows)}
 	fill(m.gain, 1)
-	for i, degree := range d.Joint.Degrees() {
+	for i, degree := range d.Joint.RowSums() {
 		if m.mostGain[i] = math.MaxFloat32; d.Model != Student {
 			m.mostGain[i] = T(0.5 / (degree * float64(y.Rows)))
 		}

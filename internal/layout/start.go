@@ -80,7 +80,7 @@ func Spectral(ctx context.Context, g *affinity.Graph, guide linalg.Dense, seed u
 			copy(local.Row(at), guide.Row(int(i)))
 		}
 		Jitter(local, 1, seed)
-		if err := g.Renumber(ctx, &part, rows, place); err != nil {
+		if err := affinity.Renumber(ctx, &part, g, rows, place); err != nil {
 			return y, err
 		}
 		if err := smooth(ctx, &part, local, seed); err != nil {
@@ -111,9 +111,9 @@ func spaceOut(ctx context.Context, centers linalg.Dense, parts [][]int32, seed u
 		rows += float64(len(part))
 	}
 	for p, part := range parts {
-		next.Distance[p] = max(next.Distance[p], math.Pow(float64(len(part))/rows, 1/float64(centers.Cols))) / 2
+		next.Value[p] = max(next.Value[p], math.Pow(float64(len(part))/rows, 1/float64(centers.Cols))) / 2
 	}
-	return next.Distance, nil
+	return next.Value, nil
 }
 
 // components returns the rows of each connected part, and each row's place in

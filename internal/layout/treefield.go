@@ -62,7 +62,7 @@ func (f *treeField) regroup(ctx context.Context, step int) ([]int32, error) {
 	if f.p == f.given {
 		f.p = new(affinity.Graph)
 	}
-	return order, f.given.Renumber(ctx, f.p, f.rows, place)
+	return order, affinity.Renumber(ctx, f.p, f.given, f.rows, place)
 }
 
 func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forces[float32], error) {

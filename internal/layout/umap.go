@@ -57,7 +57,7 @@ func (s *Sampler) Run(ctx context.Context, g *affinity.Graph, start linalg.Dense
 	for at := range w.shuffle {
 		w.shuffle[at] = int32(order[at%n])
 	}
-	return w.run(ctx, int(math.Round(stat.Mean(g.Degrees(), nil))))
+	return w.run(ctx, int(math.Round(stat.Mean(g.RowSums(), nil))))
 }
 
 // Place lays out new points, whose edges lead to the fixed ones. Where each

@@ -37,7 +37,7 @@ func pathGraph(n int) *affinity.Graph {
 	for i := range int32(n) {
 		for _, j := range []int32{i - 1, i + 1} {
 			if j >= 0 && j < int32(n) {
-				g.Index, g.Weight = append(g.Index, j), append(g.Weight, 1)
+				g.Index, g.Value = append(g.Index, j), append(g.Value, 1)
 			}
 		}
 		g.Start = append(g.Start, len(g.Index))
@@ -61,16 +61,16 @@ func TestSpectralStartOfAPathIsCosines(t *testing.T) {
 
 func TestToursVisitEdgesByWeight(t *testing.T) {
 	const rounds = 40000
-	g := &affinity.Graph{Start: []int{0, 4}, Index: []int32{0, 1, 2, 3}, Weight: []float32{1, 0.01, 0.69, 0.3}}
+	g := &affinity.Graph{Start: []int{0, 4}, Index: []int32{0, 1, 2, 3}, Value: []float32{1, 0.01, 0.69, 0.3}}
 	tours, random, shares := newTours(g), rand.New(rand.NewPCG(1, 1)), make([]float64, 4)
 	for range rounds {
 		for _, stop := range must(tours.next(t.Context(), random)) {
 			shares[stop[0]] += 1.0 / rounds // two stops a round, and the weights sum to two
 		}
 	}
-	for j, weight := range g.Weight {
+	for j, weight := range g.Value {
 		if math.Abs(shares[j]-float64(weight)) > 0.003 {
-			t.Errorf("the edges were visited %v, want %v", shares, g.Weight)
+			t.Errorf("the edges were visited %v, want %v", shares, g.Value)
 		}
 	}
 }

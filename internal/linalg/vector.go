@@ -44,16 +44,3 @@ func add[T Float](dst, src []T) {
 		gonum.Implementation{}.Saxpy(len(*src), 1, *src, 1, *any(&dst).(*[]float32), 1)
 	}
 }
-
-// CenterToUnit gives x mean 0 and length 1, so that inner products are
-// correlations. If x is constant or not finite, it leaves NaN and reports false.
-func CenterToUnit(x []float64) bool {
-	if len(x) == 0 {
-		return false
-	}
-	floats.AddConst(-x[0], x) // makes a constant exactly zero
-	floats.AddConst(-floats.Sum(x)/float64(len(x)), x)
-	length := Norm(x)
-	floats.Scale(1/length, x)
-	return length > 0 && !math.IsInf(length, 0)
-}

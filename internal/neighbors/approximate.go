@@ -85,7 +85,7 @@ func (s *sketchedSearch) sampleTruth(ctx context.Context, random *rand.Rand) (tr
 	t.Lists = &Lists{Start: []int{0}}
 	for _, i := range t.queries {
 		index, distance := s.lists.Row(int(i))
-		t.Index, t.Distance = append(t.Index, index...), append(t.Distance, distance...)
+		t.Index, t.Value = append(t.Index, index...), append(t.Value, distance...)
 		t.Start = append(t.Start, len(t.Index))
 	}
 	return t, nil

@@ -13,27 +13,15 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/csr"
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
 // stage names the search in progress reports.
 const stage = "neighbours"
 
-// Lists holds every query's neighbours, nearest first, as compressed rows.
-type Lists struct {
-	Start    []int // query i owns Start[i]:Start[i+1] of the slices below
-	Index    []int32
-	Distance []float64
-}
-
-// Len returns the number of queries.
-func (l *Lists) Len() int { return len(l.Start) - 1 }
-
-// Row returns query i's neighbours and their distances, without copying.
-func (l *Lists) Row(i int) (index []int32, distance []float64) {
-	lo, hi := l.Start[i], l.Start[i+1]
-	return l.Index[lo:hi:hi], l.Distance[lo:hi:hi]
-}
+// Lists has a row for each query: its neighbours, nearest first, and their distances.
+type Lists = csr.Matrix[float64]
 
 // Nearest returns the k rows of ref nearest to each row of query. With a nil
 // query it returns the neighbours of ref's own rows, and leaves each row out of
@@ -113,7 +101,7 @@ func newNearestSearch(ref, query *mat.Dense, k int, metric Metric) (*search, err
 		return nil, err
 	}
 	s.k = k
-	s.lists = &Lists{Start: make([]int, n+1), Index: memory.Make[int32](n * k), Distance: memory.Make[float64](n * k)}
+	s.lists = &Lists{Start: make([]int, n+1), Index: memory.Make[int32](n * k), Value: memory.Make[float64](n * k)}
 	for i := range s.lists.Start {
 		s.lists.Start[i] = i * k
 	}
@@ -155,11 +143,11 @@ func (s *search) store(i int, best *shortlist) error {
 		s.ragged[i] = append([]match(nil), matches...)
 		return s.found.add(len(matches))
 	}
-	s.lists.set(i, matches)
+	setRow(s.lists, i, matches)
 	return nil
 }
 
-func (l *Lists) set(i int, matches []match) {
+func setRow(l *Lists, i int, matches []match) {
 	index, distance := l.Row(i)
 	for j, m := range matches {
 		index[j], distance[j] = m.index, m.distance
@@ -172,13 +160,12 @@ func (s *search) result() (*Lists, error) {
 		for i, matches := range s.ragged {
 			start[i+1] = start[i] + len(matches)
 		}
-		total := start[len(s.ragged)]
-		s.lists = &Lists{Start: start, Index: make([]int32, total), Distance: make([]float64, total)}
+		s.lists = csr.New[float64](start)
 		for i, matches := range s.ragged {
-			s.lists.set(i, matches)
+			setRow(s.lists, i, matches)
 		}
 	}
-	for _, distance := range s.lists.Distance {
+	for _, distance := range s.lists.Value {
 		if !(distance <= math.MaxFloat64) {
 			return nil, errOverflow
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // KNNOptions are the settings of [KNN].
@@ -114,11 +114,11 @@ func (m *KNNModel) ScoreContext(ctx context.Context, X mat.Matrix, y []int) (flo
 }
 
 // Tables describes the model for display.
-func (m *KNNModel) Tables() []view.Table {
+func (m *KNNModel) Tables() []labeled.Table {
 	if m == nil {
 		return nil
 	}
-	return []view.Table{{
+	return []labeled.Table{{
 		Title: fmt.Sprintf("%d nearest neighbours", m.k),
 		Notes: []string{fmt.Sprintf("Fitted to %d rows of %d columns in %d classes.", len(m.targets), m.schema.columns, len(m.Classes))},
 	}}

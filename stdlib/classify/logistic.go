@@ -14,7 +14,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // LogisticOptions are the settings of [Logistic].
@@ -184,21 +184,21 @@ func (m *LogisticModel) scores(ctx context.Context, X mat.Matrix) (linalg.Dense,
 var errTooLarge = errors.New("classify: the numbers are too large to compute with; rescale the data")
 
 // Tables describes the model for display: its coefficients, class by class.
-func (m *LogisticModel) Tables() []view.Table {
+func (m *LogisticModel) Tables() []labeled.Table {
 	if m == nil || m.Coefficients == nil {
 		return nil
 	}
-	var columns []view.Column
+	var columns []labeled.Column
 	for c, class := range m.Classes[len(m.Classes)-len(m.Intercepts):] {
-		columns = append(columns, view.Column{Name: "class " + strconv.Itoa(class), Values: append(mat.Row(nil, c, m.Coefficients), m.Intercepts[c])})
+		columns = append(columns, labeled.Column{Name: "class " + strconv.Itoa(class), Values: append(mat.Row(nil, c, m.Coefficients), m.Intercepts[c])})
 	}
 	names := slices.Clone(m.schema.names)
 	for j := len(names); j < m.schema.columns; j++ {
 		names = append(names, "x"+strconv.Itoa(j))
 	}
-	t := view.Columns("Logistic regression, "+string(m.link), append(names, "intercept"), columns...)
+	t := labeled.Columns("Logistic regression, "+string(m.link), append(names, "intercept"), columns...)
 	if !m.Converged {
 		t.Notes = []string{fmt.Sprintf("The fit had not converged after %d iterations; raise MaxIter, lower C, or standardise the columns.", m.Iterations)}
 	}
-	return []view.Table{t}
+	return []labeled.Table{t}
 }

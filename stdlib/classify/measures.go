@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Accuracy returns the share of the predictions that are right.
@@ -75,15 +75,15 @@ func Confusion(truth, predicted []int, names ...string) (*ConfusionMatrix, error
 }
 
 // Tables describes the matrix for display.
-func (c *ConfusionMatrix) Tables() []view.Table {
+func (c *ConfusionMatrix) Tables() []labeled.Table {
 	if c == nil || c.Counts == nil {
 		return nil
 	}
-	var columns []view.Column
+	var columns []labeled.Column
 	for j, name := range c.Names {
-		columns = append(columns, view.Column{Name: name, Values: mat.Col(nil, j, c.Counts)})
+		columns = append(columns, labeled.Column{Name: name, Values: mat.Col(nil, j, c.Counts)})
 	}
-	t := view.Columns("Confusion matrix", c.Names, append(columns, view.Column{Name: "recall", Values: c.Recall}, view.Column{Name: "precision", Values: c.Precision})...)
+	t := labeled.Columns("Confusion matrix", c.Names, append(columns, labeled.Column{Name: "recall", Values: c.Recall}, labeled.Column{Name: "precision", Values: c.Precision})...)
 	t.Notes = []string{fmt.Sprintf("Rows are true classes, and columns predicted ones. %.0f of %.0f are right (%.1f%%).", mat.Trace(c.Counts), mat.Sum(c.Counts), 100*c.Accuracy)}
-	return []view.Table{t}
+	return []labeled.Table{t}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 var (
@@ -58,7 +60,7 @@ func builtin(name, authors, csv string) *Set {
 		}
 	}
 	s := &Set{Name: name, Credit: authors + repository}
-	s.X = &Matrix{mat.NewDense(len(labels), len(names), values), names}
-	s.Y, s.ClassNames = Classes(labels)
+	s.X = labeled.Wrap(mat.NewDense(len(labels), len(names), values), nil, names)
+	s.setClasses(labeled.EncodeText(labels))
 	return s
 }

@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // reference holds scikit-learn's results, written by testdata/reference.py.
@@ -134,7 +136,7 @@ func TestBadArguments(t *testing.T) {
 }
 
 func TestClassOrder(t *testing.T) {
-	y, names := Classes([]string{"10", "9", "10", "-1"})
+	y, names := labeled.EncodeText([]string{"10", "9", "10", "-1"})
 	if !slices.Equal(y, []int{2, 1, 2, 0}) || !slices.Equal(names, []string{"-1", "9", "10"}) {
 		t.Errorf("got %v, %q", y, names)
 	}

@@ -51,11 +51,6 @@ func ExampleNamed() {
 	// Output: [height weight]
 }
 
-func ExampleClasses() {
-	fmt.Println(datasets.Classes([]string{"dog", "cat", "dog"}))
-	// Output: [1 0 1] [cat dog]
-}
-
 func ExampleMoons() {
 	moons, _ := datasets.Moons(100, 0, 123)
 	fmt.Printf("%.4f %v\n", moons.X.RawRowView(0), moons.Y[:3])

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Moons returns n points in the plane on two interleaved half circles, one
@@ -44,7 +45,7 @@ func twoCurves(name string, classes []string, n int, noise float64, seed int, po
 	if err != nil {
 		return nil, err
 	}
-	s.Y, s.ClassNames = make([]int, n), classes
+	s.Y = make([]int, n)
 	for row, source := range random.shuffle(count(n)) {
 		class, i, size := 0, source, n/2
 		if source >= size {
@@ -55,6 +56,7 @@ func twoCurves(name string, classes []string, n int, noise float64, seed int, po
 		s.X.Set(row, 1, y+noise*random.normal())
 		s.Y[row] = class
 	}
+	s.setClasses(s.Y, classes)
 	return s, nil
 }
 
@@ -152,5 +154,5 @@ func blank(name string, n, columns int, noise float64, seed int) (*Set, *randomS
 	if err := memory.Check(16*(float64(n)+2)*(float64(columns)+2), fmt.Sprintf("%s of %d×%d values", name, n, columns)); err != nil {
 		return nil, nil, fmt.Errorf("datasets: %w", err)
 	}
-	return &Set{Name: name, X: &Matrix{mat.NewDense(n, columns, nil), numbered("x", 1, columns)}}, random, nil
+	return &Set{Name: name, X: labeled.Wrap(mat.NewDense(n, columns, nil), nil, numbered("x", 1, columns))}, random, nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/progress"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 const (
@@ -42,7 +43,7 @@ func ReadIDXContext(ctx context.Context, images, labels string) (*Set, error) {
 		return nil, err
 	}
 	rows, cols := shape[0], len(values)/shape[0]
-	s := &Set{Name: filepath.Base(images), X: &Matrix{mat.NewDense(rows, cols, values), numbered("p", 0, cols)}}
+	s := &Set{Name: filepath.Base(images), X: labeled.Wrap(mat.NewDense(rows, cols, values), nil, numbered("p", 0, cols))}
 	if len(shape) == 3 {
 		s.ImageHeight, s.ImageWidth = shape[1], shape[2]
 	}

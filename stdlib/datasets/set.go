@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Set is a table of samples, with the class of each or its position along a
@@ -25,24 +27,34 @@ type Set struct {
 	ImageWidth, ImageHeight int
 }
 
-// New returns a Set holding a copy of X, with a class name for each row, or
-// no classes if labels is nil. Classes are numbered in sorted order, as
-// scikit-learn numbers them: by value if all are numbers, otherwise as text.
-func New(X mat.Matrix, labels []string) (*Set, error) {
-	if isEmpty(X) {
-		return nil, errEmptyMatrix
+// New returns a Set holding a copy of X, with a class for each row, or
+// no classes if labels is nil. Classes are numbered from 0 in sorted order.
+func New(X mat.Matrix, labels labeled.Labels) (*Set, error) {
+	m, err := labeled.Copy(X)
+	if err != nil {
+		return nil, fmt.Errorf("datasets: %w", err)
 	}
-	s := &Set{X: &Matrix{Dense: mat.DenseCopyOf(X)}}
-	if named, ok := X.(interface{ ColumnNames() []string }); ok {
-		s.X.names = slices.Clone(named.ColumnNames())
-	}
-	if labels != nil {
-		s.Y, s.ClassNames = Classes(labels)
+	s := &Set{X: m}
+	if !labeled.None(labels) {
+		ofRow, classes, err := labeled.Encode(labels)
+		if err != nil {
+			return nil, fmt.Errorf("datasets: %w", err)
+		}
+		_, names := classes.Lists()
+		s.setClasses(ofRow, names)
 	}
 	if err := s.check(); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// setClasses lets Y carry the names, if every class has one.
+func (s *Set) setClasses(y []int, names []string) {
+	s.Y, s.ClassNames = y, names
+	if len(y) > 0 && slices.Min(y) >= 0 && slices.Max(y) < len(names) {
+		s.Y = labeled.Classes{Names: names}.Numbers(y)
+	}
 }
 
 // Labels returns the name of each row's class, or nil if there are no classes.
@@ -107,18 +119,21 @@ func (s *Set) subset(rows []int) *Set {
 		X.SetRow(i, s.X.RawRowView(row))
 	}
 	part := *s
-	part.X = &Matrix{X, s.X.names}
-	part.Y, part.T = pick(s.Y, rows), pick(s.T, rows)
-	part.ClassNames, part.Rows = slices.Clone(s.ClassNames), slices.Clone(rows)
+	part.X = labeled.Wrap(X, pick(s.X.RowNames(), rows), s.X.ColumnNames())
+	part.T, part.Rows = pick(s.T, rows), slices.Clone(rows)
+	part.setClasses(pick(s.Y, rows), slices.Clone(s.ClassNames))
 	return &part
 }
 
 // check reports a Set whose fields, which users may assign, do not fit together.
 func (s *Set) check() error {
-	if s == nil || isEmpty(s.X) {
+	rows := 0
+	if s != nil {
+		rows, _ = s.X.Dims()
+	}
+	if rows == 0 {
 		return errors.New("datasets: the set is nil or has no rows")
 	}
-	rows, _ := s.X.Dims()
 	if s.Y != nil && len(s.Y) != rows {
 		return fmt.Errorf("datasets: %d class labels for %d rows; give one for each row", len(s.Y), rows)
 	}
@@ -128,7 +143,7 @@ func (s *Set) check() error {
 	return nil
 }
 
-func pick[T int | float64](values []T, rows []int) []T {
+func pick[T any](values []T, rows []int) []T {
 	if values == nil {
 		return nil
 	}

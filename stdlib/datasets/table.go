@@ -7,37 +7,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Tables describes the set for display: its rows, each with its class or
 // position, and the size of each class.
-func (s *Set) Tables() []view.Table {
+func (s *Set) Tables() []labeled.Table {
 	if err := s.check(); err != nil {
-		return []view.Table{{Title: "Data set", Notes: []string{err.Error()}}}
+		return []labeled.Table{{Title: "Data set", Notes: []string{err.Error()}}}
 	}
-	t := view.Matrix(cmp.Or(s.Name, "Data set"), s.X, nil, s.X.ColumnNames())
+	t := labeled.MatrixTable(cmp.Or(s.Name, "Data set"), s.X, s.X.RowNames(), s.X.ColumnNames())
 	if t.ColumnNames == nil {
 		t.ColumnNames = numbered("", 0, t.Cols)
 	}
 	if s.T != nil {
-		appendColumn(&t, "t", func(i int) view.Cell { return view.Number(s.T[i]) })
+		appendColumn(&t, "t", func(i int) labeled.Cell { return labeled.Number(s.T[i]) })
 	}
 	if s.Y != nil {
-		appendColumn(&t, "class", func(i int) view.Cell { return view.Text(s.className(s.Y[i])) })
+		appendColumn(&t, "class", func(i int) labeled.Cell { return labeled.Text(s.className(s.Y[i])) })
 		t.Notes = append(t.Notes, s.classSizes())
 	}
 	if s.Credit != "" {
 		t.Notes = append(t.Notes, "Source: "+s.Credit+".")
 	}
-	return []view.Table{t}
+	return []labeled.Table{t}
 }
 
-func appendColumn(t *view.Table, name string, cell func(i int) view.Cell) {
+func appendColumn(t *labeled.Table, name string, cell func(i int) labeled.Cell) {
 	last, others := t.Cols, t.Cell
 	t.Cols++
 	t.ColumnNames = append(t.ColumnNames, name)
-	t.Cell = func(i, j int) view.Cell {
+	t.Cell = func(i, j int) labeled.Cell {
 		if j == last {
 			return cell(i)
 		}

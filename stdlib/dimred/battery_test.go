@@ -13,8 +13,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/view"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // method is an entry in the battery of checks that every method must pass.
@@ -282,7 +282,7 @@ func (m method) checkTransform(t *testing.T, X *mat.Dense, base fitted) {
 }
 
 func (method) checkTables(t *testing.T, _ *mat.Dense, base fitted) {
-	shown, ok := base.result.Interface().(interface{ Tables() []view.Table })
+	shown, ok := base.result.Interface().(interface{ Tables() []labeled.Table })
 	if !ok || len(shown.Tables()) == 0 {
 		t.Fatal("the result has no tables")
 	}

@@ -7,59 +7,26 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/progress"
-	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-// classes are a user's labels, numbered from 0 in sorted order.
+// classes are a user's labels.
 type classes struct {
-	ofRow  []int
-	values []int // each class's label if labels are numbers, and otherwise its number
-	names  []string
+	labeled.Classes
+	ofRow []int
 }
 
-// readClasses accepts a label for each of the rows, as []int, []string, or
-// []float64 holding whole numbers.
-func readClasses(labels any, rows int) (c classes, err error) {
-	switch labels := labels.(type) {
-	case []string:
-		c.ofRow, c.names = datasets.Classes(labels)
-		for class := range c.names {
-			c.values = append(c.values, class)
-		}
-	case []int:
-		c.values = slices.Clone(slices.Compact(slices.Sorted(slices.Values(labels))))
-		c.ofRow = make([]int, len(labels))
-		for i, label := range labels {
-			c.ofRow[i], _ = slices.BinarySearch(c.values, label)
-		}
-		for _, label := range c.values {
-			c.names = append(c.names, strconv.Itoa(label))
-		}
-	case []float64:
-		whole := make([]int, len(labels))
-		for i, label := range labels {
-			if whole[i] = int(label); float64(whole[i]) != label {
-				return c, fmt.Errorf("label %d is %v, but labels must be classes: whole numbers or text", i, label)
-			}
-		}
-		return readClasses(whole, rows)
-	case nil:
-		return c, errors.New("the labels are nil; give each row's class as []int or []string")
-	default:
-		return c, fmt.Errorf("the labels are a %T; give each row's class as []int or []string", labels)
-	}
-	if len(c.ofRow) != rows {
-		return c, fmt.Errorf("there are %d labels for %d rows; give one for each row", len(c.ofRow), rows)
-	}
-	return c, nil
+func readClasses(labels labeled.Labels, rows int) (c classes, err error) {
+	c.ofRow, c.Classes, err = intake.Classes(labels, rows)
+	return c, err
 }
 
 // grouped is a matrix whose rows fall into classes, with their statistics.
@@ -72,7 +39,7 @@ type grouped struct {
 }
 
 func groupRows(ctx context.Context, in input, c classes) (grouped, error) {
-	groups, err := linalg.DescribeGroups(ctx, in.Dense, c.ofRow, len(c.names))
+	groups, err := linalg.DescribeGroups(ctx, in.Dense, c.ofRow, c.Len())
 	if errors.Is(err, linalg.ErrNotFinite) {
 		err = cmp.Or(in.checkFinite(ctx), err)
 	}
@@ -144,12 +111,12 @@ func (g grouped) weightedOffsets(offsets linalg.Dense) linalg.Dense {
 // ScatterMatrices returns the two matrices that [LDA] weighs against each other:
 // Sw = Σ (x − μc)(x − μc)ᵀ over all rows, with μc the mean of the row's class, and
 // Sb = Σ nc (μc − μ)(μc − μ)ᵀ over the classes. Labels are []int or []string.
-func ScatterMatrices(X mat.Matrix, labels any) (within, between *datasets.Matrix, err error) {
+func ScatterMatrices(X mat.Matrix, labels labeled.Labels) (within, between *labeled.Matrix, err error) {
 	return ScatterMatricesContext(context.Background(), X, labels)
 }
 
 // ScatterMatricesContext is [ScatterMatrices] under a context.
-func ScatterMatricesContext(ctx context.Context, X mat.Matrix, labels any) (within, between *datasets.Matrix, err error) {
+func ScatterMatricesContext(ctx context.Context, X mat.Matrix, labels labeled.Labels) (within, between *labeled.Matrix, err error) {
 	defer named("ScatterMatrices", &err)
 	in, err := readShape(ctx, X, 1)
 	if err != nil {
@@ -173,5 +140,5 @@ func ScatterMatricesContext(ctx context.Context, X mat.Matrix, labels any) (with
 	}
 	sw.Mirror()
 	sb.Mirror()
-	return in.columns().attach(sw), in.columns().attach(sb), nil
+	return in.square(sw), in.square(sb), nil
 }

@@ -11,17 +11,17 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/progress"
-	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Covariance returns the covariance matrix of the columns of X, under their
 // names, with rows − 1 as the divisor. Its [Eigen] pairs are the principal components.
-func Covariance(X mat.Matrix) (*datasets.Matrix, error) {
+func Covariance(X mat.Matrix) (*labeled.Matrix, error) {
 	return CovarianceContext(context.Background(), X)
 }
 
 // CovarianceContext is [Covariance] under a context.
-func CovarianceContext(ctx context.Context, X mat.Matrix) (_ *datasets.Matrix, err error) {
+func CovarianceContext(ctx context.Context, X mat.Matrix) (_ *labeled.Matrix, err error) {
 	defer named("Covariance", &err)
 	in, err := readShape(ctx, X, 2)
 	if err != nil {
@@ -43,5 +43,10 @@ func CovarianceContext(ctx context.Context, X mat.Matrix) (_ *datasets.Matrix, e
 		return nil, err
 	}
 	covariance.Mirror()
-	return in.columns().attach(covariance), nil
+	return in.square(covariance), nil
+}
+
+// square names both the rows and the columns of m after the input's columns.
+func (in input) square(m linalg.Dense) *labeled.Matrix {
+	return labeled.Wrap(linalg.ToMat(m), in.names, in.names)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // EigenResult holds eigenpairs of a symmetric matrix.
@@ -18,8 +18,6 @@ type EigenResult struct {
 	Values []float64
 	// Vectors has a unit column for each value, under the package's sign rule.
 	Vectors *mat.Dense
-
-	columns columns
 }
 
 // Eigen returns the k largest eigenvalues of the symmetric matrix A, sorted, with
@@ -50,14 +48,14 @@ func EigenContext(ctx context.Context, A mat.Matrix, k int) (_ *EigenResult, err
 		return nil, err
 	}
 	fixSigns(top.Vectors)
-	return &EigenResult{Values: top.Values, Vectors: linalg.ToMat(top.Vectors), columns: in.columns()}, nil
+	return &EigenResult{Values: top.Values, Vectors: labeled.Attach(linalg.ToMat(top.Vectors), in.names, nil)}, nil
 }
 
 // Tables describes the result for display.
-func (r *EigenResult) Tables() []view.Table {
+func (r *EigenResult) Tables() []labeled.Table {
 	names := numbered("v", 1, len(r.Values))
-	return []view.Table{
-		view.Columns("Eigenvalues", names, view.Column{Name: "value", Values: r.Values}),
-		view.Matrix("Eigenvectors", r.Vectors, r.columns.names, names),
+	return []labeled.Table{
+		labeled.Columns("Eigenvalues", names, labeled.Column{Name: "value", Values: r.Values}),
+		labeled.MatrixTable("Eigenvectors", r.Vectors, labeled.RowNames(r.Vectors), names),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // FactorOptions are the settings of [FactorAnalysis].
@@ -39,8 +40,8 @@ type FactorOptions struct {
 	// Samples is the number of rows behind that matrix. Only Parallel needs it.
 	Samples int
 
-	// MaxIter limits the iterations of MinRes and MaximumLikelihood. The default is 1000.
-	MaxIter int
+	// Iterations limits the steps of MinRes and MaximumLikelihood. The default is 1000.
+	Iterations int
 }
 
 // FactorResult is a model of each standardised variable as a mix of a few
@@ -84,7 +85,7 @@ type FactorResult struct {
 	// Warnings say in words what is doubtful about the result.
 	Warnings []string
 
-	fitted  linearMap
+	columns columns
 	options FactorOptions
 	total   float64 // the variance of all standardised variables
 }
@@ -110,12 +111,12 @@ func FactorAnalysisContext(ctx context.Context, X mat.Matrix, k int, options *Fa
 	if err != nil {
 		return nil, err
 	}
-	r := &FactorResult{fitted: linearMap{columns: c.in.columns()}, options: o, total: float64(c.size()), Mean: c.mean, Scale: slices.Clone(c.deviation)}
+	r := &FactorResult{columns: c.in.columns(), options: o, total: float64(c.size()), Mean: c.mean, Scale: slices.Clone(c.deviation)}
 	spectrum, k, err := r.chooseFactors(ctx, c, k)
 	if err != nil {
 		return nil, err
 	}
-	model, err := extractFactors(ctx, c, spectrum, k, o.Extraction, cmp.Or(o.MaxIter, 1000))
+	model, err := extractFactors(ctx, c, spectrum, k, o.Extraction, cmp.Or(o.Iterations, 1000))
 	if err != nil {
 		return nil, err
 	}
@@ -130,9 +131,8 @@ func FactorAnalysisContext(ctx context.Context, X mat.Matrix, k int, options *Fa
 			r.Scale[j] /= math.Sqrt(1 - 1/float64(c.samples))
 		}
 	}
-	r.fitted.shift, r.fitted.scale, r.fitted.axes = slices.Clone(r.Mean), reciprocals(r.Scale), linalg.Clone(linalg.FromMat(r.Weights))
 	if !o.Correlation {
-		if r.Embedding, err = r.fitted.apply(ctx, linalg.ToMat(c.in.Dense)); err != nil {
+		if r.Embedding, err = r.linear().scores(ctx, c.in); err != nil {
 			return nil, err
 		}
 	}
@@ -151,8 +151,8 @@ func (o FactorOptions) check(k int) error {
 		return errors.New("k, Variance and Parallel each choose the number of factors; give only one, and leave k at 0 for the others")
 	case o.Parallel && o.Correlation && o.Samples < 3:
 		return errors.New("parallel analysis of a correlation matrix needs the Samples option: the number of rows, at least 3, that it came from")
-	case o.MaxIter < 0:
-		return fmt.Errorf("MaxIter is %d, but must be positive, or 0 for the default", o.MaxIter)
+	case o.Iterations < 0:
+		return fmt.Errorf("Iterations is %d, but must be positive, or 0 for the default", o.Iterations)
 	}
 	return nil
 }
@@ -189,7 +189,7 @@ func (r *FactorResult) assemble(c *correlations, model factorModel, turn factorT
 	if r.options.Rotation == Promax {
 		linalg.GemmSerial(1, turn.structure.T(), turn.structure, 0, between)
 	}
-	r.FactorCorrelations = linalg.ToMat(between)
+	r.FactorCorrelations = labeled.Attach(linalg.ToMat(between), r.factorNames(), r.factorNames())
 
 	r.Communalities, r.Uniquenesses = make([]float64, c.in.Cols), slices.Repeat([]float64{1}, c.in.Cols)
 	for i, j := range c.varying {
@@ -203,13 +203,13 @@ func (r *FactorResult) diagnose(c *correlations, model factorModel, turn factorT
 	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
 	r.Iterations, r.Converged = model.iterations, model.converged && turn.converged
 	if !model.converged {
-		warn("The extraction had not converged after %d iterations; try fewer factors, a larger MaxIter, or Principal extraction.", model.iterations)
+		warn("The extraction had not converged after %d iterations; try fewer factors, a larger Iterations, or Principal extraction.", model.iterations)
 	}
 	if !turn.converged {
 		warn("The rotation did not converge; try fewer factors or another rotation.")
 	}
 	if constant := c.constant(); len(constant) > 0 {
-		warn("Left out for being constant: %s.", r.fitted.columns.list(constant))
+		warn("Left out for being constant: %s.", r.columns.list(constant))
 	}
 	if least := slices.Min(r.Values); least < indefinite {
 		warn("The correlation matrix has a negative eigenvalue, %.3g, which no data can give; check it for slips, or compute it from complete rows.", least)
@@ -223,11 +223,18 @@ func (r *FactorResult) diagnose(c *correlations, model factorModel, turn factorT
 		}
 	}
 	if len(r.Heywood) > 0 {
-		warn("Heywood case: no uniqueness is left in %s. Try fewer factors or more rows, or drop a variable that nearly repeats others.", r.fitted.columns.list(r.Heywood))
+		warn("Heywood case: no uniqueness is left in %s. Try fewer factors or more rows, or drop a variable that nearly repeats others.", r.columns.list(r.Heywood))
 	}
 	if p, k := c.size(), len(r.Contributions); (p-k)*(p-k) < p+k {
 		warn("With %d variables, k = %d has more unknowns than there are correlations, so other loadings fit as well; use fewer factors.", p, k)
 	}
+}
+
+func (r *FactorResult) linear() linearMap {
+	if r == nil {
+		return linearMap{}
+	}
+	return linearMap{columns: r.columns, mean: r.Mean, scale: r.Scale, axes: r.Weights}
 }
 
 // Transform returns the factor scores of new rows.
@@ -238,5 +245,5 @@ func (r *FactorResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [FactorResult.Transform] under a context.
 func (r *FactorResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("FactorAnalysis.Transform", &err)
-	return orDefault(r).fitted.apply(ctx, X)
+	return r.linear().apply(ctx, X)
 }

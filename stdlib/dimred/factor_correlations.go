@@ -1,7 +1,6 @@
 package dimred
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,7 +140,7 @@ func (c *correlations) spread(m linalg.Dense) *mat.Dense {
 	for i, j := range c.varying {
 		full.SetRow(j, m.Row(i))
 	}
-	return full
+	return c.in.columns().weights(linalg.FromMat(full), "F")
 }
 
 func (c *correlations) constant() (columns []int) {
@@ -166,13 +165,13 @@ func (c *correlations) store(ctx context.Context) error {
 }
 
 // multiplyOut sets the matrix to root·rootᵀ.
-func (c *correlations) multiplyOut(ctx context.Context, root linalg.View[float64]) error {
+func (c *correlations) multiplyOut(ctx context.Context, root linalg.View[float64]) (err error) {
 	p, _ := root.Dims()
 	if err := memory.Check(4*8*float64(p)*float64(p), fmt.Sprintf("the correlation matrix of %d columns", p)); err != nil {
 		return fmt.Errorf("%w; use fewer columns, or PCA", err)
 	}
-	c.matrix = linalg.New[float64](p, p)
-	return cmp.Or(linalg.Syrk(progress.Span(ctx, "Correlating", 0, 100), 1, root, 0, c.matrix), linalg.MirrorParallel(ctx, c.matrix))
+	c.matrix, err = linalg.CorrelateUnit(progress.Span(ctx, "Correlating", 0, 100), root)
+	return err
 }
 
 // mostRank is the greatest rank that the numbers of rows and columns allow.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // KMOResult holds the Kaiser-Meyer-Olkin measure of sampling adequacy.
@@ -79,13 +79,13 @@ func kmo(ctx context.Context, X mat.Matrix, given bool) (*KMOResult, error) {
 }
 
 // Tables describes the result for display.
-func (r *KMOResult) Tables() []view.Table {
+func (r *KMOResult) Tables() []labeled.Table {
 	if r == nil {
 		return nil
 	}
-	t := view.Columns(fmt.Sprintf("Kaiser-Meyer-Olkin measure: %.4f overall", r.Overall), r.columns.labels(), view.Column{Name: "KMO", Values: r.PerVariable})
+	t := labeled.Columns(fmt.Sprintf("Kaiser-Meyer-Olkin measure: %.4f overall", r.Overall), r.columns.labels(), labeled.Column{Name: "KMO", Values: r.PerVariable})
 	t.Notes = []string{"Above 0.6 overall, the data suits factor analysis. A variable below 0.5 shares little with the others."}
-	return []view.Table{t}
+	return []labeled.Table{t}
 }
 
 // BartlettResult holds Bartlett's test of sphericity.
@@ -143,7 +143,7 @@ func sphericity(eigenvalues []float64, samples int) *BartlettResult {
 }
 
 // Tables describes the result for display.
-func (r *BartlettResult) Tables() []view.Table {
+func (r *BartlettResult) Tables() []labeled.Table {
 	if r == nil {
 		return nil
 	}
@@ -151,10 +151,10 @@ func (r *BartlettResult) Tables() []view.Table {
 	if r.P < 1e-300 {
 		p = "< 1e-300"
 	}
-	cells := []view.Cell{view.Number(r.ChiSquare), view.Number(r.DF), view.Text(p)}
-	return []view.Table{{
+	cells := []labeled.Cell{labeled.Number(r.ChiSquare), labeled.Number(r.DF), labeled.Text(p)}
+	return []labeled.Table{{
 		Title: "Bartlett's test of sphericity", Rows: 1, Cols: 3, RowNames: []string{""}, ColumnNames: []string{"χ²", "df", "p"},
-		Cell:  func(_, j int) view.Cell { return cells[j] },
+		Cell:  func(_, j int) labeled.Cell { return cells[j] },
 		Notes: []string{"With p below 0.05, there are correlations for factors to explain."},
 	}}
 }

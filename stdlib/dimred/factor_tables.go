@@ -7,37 +7,37 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 func (r *FactorResult) factorNames() []string { return numbered("F", 1, len(r.Contributions)) }
 
 // Tables describes the result for display: the loadings, then what each factor explains.
-func (r *FactorResult) Tables() []view.Table {
+func (r *FactorResult) Tables() []labeled.Table {
 	if r == nil || r.Loadings == nil {
 		return nil
 	}
 	factors := r.factorNames()
-	var columns []view.Column
+	var columns []labeled.Column
 	for j, name := range factors {
-		columns = append(columns, view.Column{Name: name, Values: mat.Col(nil, j, r.Loadings)})
+		columns = append(columns, labeled.Column{Name: name, Values: mat.Col(nil, j, r.Loadings)})
 	}
-	columns = append(columns, view.Column{Name: "communality", Values: r.Communalities}, view.Column{Name: "uniqueness", Values: r.Uniquenesses})
-	loadings := view.Columns("Factor loadings", r.fitted.columns.labels(), columns...)
+	columns = append(columns, labeled.Column{Name: "communality", Values: r.Communalities}, labeled.Column{Name: "uniqueness", Values: r.Uniquenesses})
+	loadings := labeled.Columns("Factor loadings", r.columns.labels(), columns...)
 	loadings.Notes = append([]string{r.options.describe()}, r.Warnings...)
 
-	tables := []view.Table{loadings, view.Columns("Variance explained", factors,
-		view.Column{Name: "contribution", Values: r.Contributions},
-		view.Column{Name: "share", Values: r.Ratios},
-		view.Column{Name: "cumulative", Values: runningTotals(r.Ratios)},
+	tables := []labeled.Table{loadings, labeled.Columns("Variance explained", factors,
+		labeled.Column{Name: "contribution", Values: r.Contributions},
+		labeled.Column{Name: "share", Values: r.Ratios},
+		labeled.Column{Name: "cumulative", Values: runningTotals(r.Ratios)},
 	)}
 	if r.options.Rotation == Promax {
-		tables = append(tables, view.Matrix("Factor correlations", r.FactorCorrelations, factors, factors))
+		tables = append(tables, labeled.MatrixTable("Factor correlations", r.FactorCorrelations, factors, factors))
 	}
 	if r.Thresholds != nil {
 		shown := min(len(factors)+2, len(r.Thresholds))
-		tables = append(tables, view.Columns("Parallel analysis", numbered("", 1, shown),
-			view.Column{Name: "eigenvalue", Values: r.Values[:shown]}, view.Column{Name: "by chance (95%)", Values: r.Thresholds[:shown]}))
+		tables = append(tables, labeled.Columns("Parallel analysis", numbered("", 1, shown),
+			labeled.Column{Name: "eigenvalue", Values: r.Values[:shown]}, labeled.Column{Name: "by chance (95%)", Values: r.Thresholds[:shown]}))
 	}
 	return tables
 }
@@ -55,19 +55,19 @@ func (o FactorOptions) describe() string {
 }
 
 // Spectrum gives the correlation matrix's eigenvalues as shares, for a scree plot.
-func (r *FactorResult) Spectrum() view.Spectrum {
+func (r *FactorResult) Spectrum() labeled.Spectrum {
 	if r == nil {
-		return view.Spectrum{}
+		return labeled.Spectrum{}
 	}
-	return view.Spectrum{Shares: floats.ScaleTo(make([]float64, len(r.Values)), 1/r.total, r.Values)}
+	return labeled.Spectrum{Shares: floats.ScaleTo(make([]float64, len(r.Values)), 1/r.total, r.Values)}
 }
 
 // Axes gives the loadings and scores, for a biplot or a heat map.
-func (r *FactorResult) Axes() view.Axes {
+func (r *FactorResult) Axes() labeled.Axes {
 	if r == nil || r.Loadings == nil {
-		return view.Axes{}
+		return labeled.Axes{}
 	}
-	axes := r.fitted.view("F", r.Embedding, r.Ratios)
+	axes := r.linear().view("F", r.Embedding, r.Ratios)
 	axes.Loadings = r.Loadings
 	return axes
 }

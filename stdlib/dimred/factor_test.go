@@ -206,7 +206,7 @@ func TestFactorWarnings(t *testing.T) {
 		if !slices.Equal(r.Heywood, []int{0}) || !r.Converged || !strings.Contains(r.Tables()[0].Notes[1], "Heywood") {
 			t.Errorf("%v: got %+v", extraction, r)
 		}
-		r = must(dimred.FactorAnalysis(datasets.Wine().X, 3, &dimred.FactorOptions{Extraction: extraction, MaxIter: 1}))
+		r = must(dimred.FactorAnalysis(datasets.Wine().X, 3, &dimred.FactorOptions{Extraction: extraction, Iterations: 1}))
 		if r.Converged || !strings.Contains(r.Warnings[0], "not converged") {
 			t.Errorf("%v after one iteration: got warnings %q", extraction, r.Warnings)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/graph"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Graph lists each point's neighbours. [Neighbors] and [NeighborsWithin] make
@@ -66,7 +66,7 @@ func newGraph(lists *neighbors.Lists, err error) (*Graph, error) {
 	g := &Graph{Index: make([][]int, lists.Len()), Distance: make([][]float64, lists.Len())}
 	for i := range g.Index {
 		lo, hi := lists.Start[i], lists.Start[i+1]
-		g.Index[i], g.Distance[i] = index[lo:hi:hi], lists.Distance[lo:hi:hi]
+		g.Index[i], g.Distance[i] = index[lo:hi:hi], lists.Value[lo:hi:hi]
 	}
 	return g, nil
 }
@@ -126,19 +126,19 @@ func (g *Graph) MatrixContext(ctx context.Context) (_ *mat.Dense, err error) {
 }
 
 // Tables describes the graph for display.
-func (g *Graph) Tables() []view.Table {
+func (g *Graph) Tables() []labeled.Table {
 	if g == nil {
 		return nil
 	}
-	return []view.Table{listTable("Neighbours of each point", g.Index), listTable("Their distances", g.Distance)}
+	return []labeled.Table{listTable("Neighbours of each point", g.Index), listTable("Their distances", g.Distance)}
 }
 
-func listTable[Number int | float64](title string, lists [][]Number) view.Table {
-	t := view.Table{Title: title, Rows: len(lists), Cell: func(i, j int) view.Cell {
+func listTable[Number int | float64](title string, lists [][]Number) labeled.Table {
+	t := labeled.Table{Title: title, Rows: len(lists), Cell: func(i, j int) labeled.Cell {
 		if j >= len(lists[i]) {
-			return view.Cell{}
+			return labeled.Cell{}
 		}
-		return view.Number(float64(lists[i][j]))
+		return labeled.Number(float64(lists[i][j]))
 	}}
 	for _, list := range lists {
 		t.Cols = max(t.Cols, len(list))

@@ -10,13 +10,14 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // input is a user's matrix, stored by rows. It may share the user's elements
 // and have gaps between rows, so it is read only, and through Row or Stride.
 type input struct {
 	linalg.Dense
-	names []string // nil if the columns have none
+	names, rowNames []string // each nil if there are none
 }
 
 // columns is what a result remembers of its input's columns, in order to label
@@ -50,12 +51,22 @@ func readInput(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 // would notice NaN in its own sums and can then call checkFinite.
 func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 	m, names, err := intake.Read(ctx, X, minRows)
-	return input{Dense: m, names: names}, err
+	return input{Dense: m, names: names, rowNames: labeled.RowNames(X)}, err
 }
 
 // checkFinite returns an error that names the first NaN or infinity, if there is one.
 func (in input) checkFinite(ctx context.Context) error {
 	return intake.CheckFinite(ctx, in.Dense, in.names)
+}
+
+// result hands out a matrix that has a row for each of the input's, under their names.
+func (in input) result(m linalg.Dense) *mat.Dense {
+	return labeled.Attach(linalg.ToMat(m), in.rowNames, nil)
+}
+
+// weights hands out a matrix of variables × components, under their names.
+func (c columns) weights(m linalg.Dense, prefix string) *mat.Dense {
+	return labeled.Attach(linalg.ToMat(m), c.names, numbered(prefix, 1, m.Cols))
 }
 
 func (in input) columns() columns { return columns{count: in.Cols, names: in.names} }
@@ -79,6 +90,10 @@ func numbered(prefix string, first, n int) []string {
 	}
 	return names
 }
+
+// errChanged is what Transform returns once a user has put a list or matrix of
+// the wrong size into the result.
+var errChanged = errors.New("the sizes of the result's fields no longer fit together; undo the change to them, or fit again")
 
 // errNotFitted is what the methods of a nil or hand-made result return.
 var errNotFitted = errors.New("the result is nil or empty; check the error of the call that made it")

@@ -13,7 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // IsomapOptions are the settings of [Isomap].
@@ -79,7 +79,7 @@ func IsomapContext(ctx context.Context, X mat.Matrix, k int, options *IsomapOpti
 	if err != nil {
 		return nil, err
 	}
-	if slices.Max(lists.Distance) > math.MaxFloat64/float64(n) {
+	if slices.Max(lists.Value) > math.MaxFloat64/float64(n) {
 		return nil, linalg.ErrNotFinite
 	}
 	if err := checkTableFits(squareBytes(n)+graph.Bytes(len(lists.Index)), n, "use fewer Neighbors or a smaller Radius"); err != nil {
@@ -188,12 +188,12 @@ func (r *IsomapResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *m
 }
 
 // Tables describes the result for display.
-func (r *IsomapResult) Tables() []view.Table {
+func (r *IsomapResult) Tables() []labeled.Table {
 	fit := orDefault(r)
 	return fit.axes.tables("Isomap", fmt.Sprintf("A graph with %v; reconstruction error %.4g.", fit.neighborhood, fit.ReconstructionError))
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.
-func (r *IsomapResult) Spectrum() view.Spectrum {
-	return view.Spectrum{Shares: orDefault(r).axes.shares}
+func (r *IsomapResult) Spectrum() labeled.Spectrum {
+	return labeled.Spectrum{Shares: orDefault(r).axes.shares}
 }

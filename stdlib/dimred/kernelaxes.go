@@ -12,7 +12,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // kernelAxes is what kernel PCA, classical MDS and Isomap have in common: each
@@ -198,15 +198,15 @@ func (a *kernelAxes) transform(ctx context.Context, fitted columns, metric Metri
 }
 
 // tables shows the eigenvalues under the title, then the embedding.
-func (a *kernelAxes) tables(title string, notes ...string) []view.Table {
+func (a *kernelAxes) tables(title string, notes ...string) []labeled.Table {
 	if a.values == nil {
 		return nil
 	}
 	names := numbered("Z", 1, len(a.values))
-	spectrum := view.Columns(title, names,
-		view.Column{Name: "eigenvalue", Values: a.values},
-		view.Column{Name: "share", Values: a.shares},
-		view.Column{Name: "cumulative", Values: runningTotals(a.shares)})
+	spectrum := labeled.Columns(title, names,
+		labeled.Column{Name: "eigenvalue", Values: a.values},
+		labeled.Column{Name: "share", Values: a.shares},
+		labeled.Column{Name: "cumulative", Values: runningTotals(a.shares)})
 	spectrum.Notes = notes
 	if a.overfull {
 		spectrum.Notes = append(spectrum.Notes, "Some eigenvalues are negative, so no embedding fits exactly; the shares compare only these axes.")
@@ -217,5 +217,5 @@ func (a *kernelAxes) tables(title string, notes ...string) []view.Table {
 			break
 		}
 	}
-	return []view.Table{spectrum, view.Matrix("Embedding", linalg.ToMat(a.embedding), nil, names)}
+	return []labeled.Table{spectrum, labeled.MatrixTable("Embedding", linalg.ToMat(a.embedding), nil, names)}
 }

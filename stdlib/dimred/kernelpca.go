@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // KernelPCAOptions are the settings of [KernelPCA]. The defaults are scikit-learn's.
@@ -83,12 +83,12 @@ func (r *KernelPCAResult) TransformContext(ctx context.Context, X mat.Matrix) (_
 }
 
 // Tables describes the result for display.
-func (r *KernelPCAResult) Tables() []view.Table {
+func (r *KernelPCAResult) Tables() []labeled.Table {
 	fit := orDefault(r)
 	return fit.axes.tables("Kernel PCA", fit.kernel)
 }
 
 // Spectrum gives display.Scree each component's share of the variance in the kernel's space.
-func (r *KernelPCAResult) Spectrum() view.Spectrum {
-	return view.Spectrum{Shares: orDefault(r).axes.shares}
+func (r *KernelPCAResult) Spectrum() labeled.Spectrum {
+	return labeled.Spectrum{Shares: orDefault(r).axes.shares}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/parallel"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // What SNE, t-SNE and UMAP share: each lays out a graph of neighbours step by step.
@@ -98,9 +98,9 @@ func (a *atlas) place(ctx context.Context, X mat.Matrix, count int, arrange func
 }
 
 // layoutTables shows an embedding under a title and a summary.
-func layoutTables(method string, embedding *mat.Dense, notes ...string) []view.Table {
+func layoutTables(method string, embedding *mat.Dense, notes ...string) []labeled.Table {
 	rows, k := embedding.Dims()
-	table := view.Matrix(fmt.Sprintf("%s of %d rows", method, rows), embedding, nil, numbered(method+" ", 1, k))
+	table := labeled.MatrixTable(fmt.Sprintf("%s of %d rows", method, rows), embedding, nil, numbered(method+" ", 1, k))
 	table.Notes = append(notes, "Near points are alike, but the sizes of clusters and the gaps between them mean little.")
-	return []view.Table{table}
+	return []labeled.Table{table}
 }

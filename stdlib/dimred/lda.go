@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // LDAOptions are the settings of [LDA]. Both help when there are many columns
@@ -52,7 +52,7 @@ type LDAResult struct {
 	// less than the number of columns, Sw was singular and its pseudo-inverse was used.
 	Rank int
 
-	fitted     linearMap
+	columns    columns
 	classifier discriminant
 	options    LDAOptions
 	rows       int
@@ -62,12 +62,12 @@ type LDAResult struct {
 // their own spread: linear discriminant analysis. The labels are []int or
 // []string, one for each row. There are at most classes − 1 axes; k = 0 keeps all.
 // See [ScatterMatrices] for Sw and Sb.
-func LDA(X mat.Matrix, labels any, k int, options *LDAOptions) (*LDAResult, error) {
+func LDA(X mat.Matrix, labels labeled.Labels, k int, options *LDAOptions) (*LDAResult, error) {
 	return LDAContext(context.Background(), X, labels, k, options)
 }
 
 // LDAContext is [LDA] under a context.
-func LDAContext(ctx context.Context, X mat.Matrix, labels any, k int, options *LDAOptions) (_ *LDAResult, err error) {
+func LDAContext(ctx context.Context, X mat.Matrix, labels labeled.Labels, k int, options *LDAOptions) (_ *LDAResult, err error) {
 	defer named("LDA", &err)
 	r := &LDAResult{options: orDefault(options)}
 	in, err := readShape(ctx, X, 2)
@@ -78,7 +78,7 @@ func LDAContext(ctx context.Context, X mat.Matrix, labels any, k int, options *L
 	if err != nil {
 		return nil, err
 	}
-	if err := r.options.check(in, len(c.names), k); err != nil {
+	if err := r.options.check(in, c.Len(), k); err != nil {
 		return nil, err
 	}
 	g, err := groupRows(ctx, in, c)
@@ -99,17 +99,18 @@ func LDAContext(ctx context.Context, X mat.Matrix, labels any, k int, options *L
 	k, r.Rank = cmp.Or(k, len(all.Values)), rank
 	fixSigns(all.Vectors)
 
-	r.rows, r.Mean, r.Classes, r.ClassNames = in.Rows, g.mean, c.values, c.names
-	r.ClassMeans = mat.NewDense(len(g.groups), in.Cols, nil)
+	r.rows, r.Mean = in.Rows, g.mean
+	r.Classes, r.ClassNames = c.Lists()
+	r.ClassMeans = labeled.Attach(mat.NewDense(len(g.groups), in.Cols, nil), r.ClassNames, in.names)
 	for class, group := range g.groups {
 		r.ClassMeans.SetRow(class, group.Mean)
 		r.Priors = append(r.Priors, g.prior(class))
 	}
 	r.Values, r.Ratios = slices.Clone(all.Values[:k]), floats.ScaleTo(make([]float64, k), 1/floats.Sum(all.Values), all.Values[:k])
-	r.fitted = linearMap{columns: in.columns(), shift: slices.Clone(g.mean), axes: all.Vectors.ColRange(0, k)}
-	r.Components = linalg.ToMat(linalg.Clone(r.fitted.axes))
-	r.classifier = newDiscriminant(g, linearMap{columns: in.columns(), shift: r.fitted.shift, axes: all.Vectors})
-	if r.Embedding, err = r.fitted.apply(ctx, linalg.ToMat(in.Dense)); err != nil {
+	r.columns = in.columns()
+	r.Components = r.columns.weights(linalg.Clone(all.Vectors.ColRange(0, k)), "LD")
+	r.classifier = newDiscriminant(g, all.Vectors)
+	if r.Embedding, err = r.linear().scores(ctx, in); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -152,9 +153,12 @@ func discriminantAxes(ctx context.Context, g grouped, options LDAOptions) (all l
 		return all, 0, err
 	}
 	axes, err := w.stretch(ctx, s.Axes.T())
+	if err != nil {
+		return all, 0, err
+	}
 	all.Values = floats.MulTo(s.Values, s.Values, s.Values)
 	all.Vectors = linalg.Clone(axes.Standardized(nil, w.scale).T())
-	return all, w.rank(), cmp.Or(err, g.checkResult(ctx, all.Vectors))
+	return all, w.rank(), g.checkResult(ctx, all.Vectors)
 }
 
 // discriminantAxesAfterPCA is discriminantAxes within the leading principal components.
@@ -174,6 +178,13 @@ func discriminantAxesAfterPCA(ctx context.Context, g grouped, options LDAOptions
 	return all, rank, err
 }
 
+func (r *LDAResult) linear() linearMap {
+	if r == nil {
+		return linearMap{}
+	}
+	return linearMap{columns: r.columns, mean: r.Mean, axes: r.Components}
+}
+
 // Transform returns the scores of new rows.
 func (r *LDAResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 	return r.TransformContext(context.Background(), X)
@@ -182,14 +193,17 @@ func (r *LDAResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [LDAResult.Transform] under a context.
 func (r *LDAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("LDA.Transform", &err)
-	return orDefault(r).fitted.apply(ctx, X)
+	return r.linear().apply(ctx, X)
 }
 
 // Tables describes the result for display.
-func (r *LDAResult) Tables() []view.Table {
-	cols := r.fitted.columns.count
+func (r *LDAResult) Tables() []labeled.Table {
+	cols := r.columns.count
 	title := fmt.Sprintf("LDA of %d rows × %d columns in %d classes", r.rows, cols, len(r.Classes))
-	tables := r.fitted.tables(title, "LD", "Components", view.Column{Name: "eigenvalue", Values: r.Values}, r.Ratios)
+	tables := r.linear().tables(title, "LD", "Components", labeled.Column{Name: "eigenvalue", Values: r.Values}, r.Ratios)
+	if tables == nil {
+		return nil
+	}
 	note := func(format string, value any) { tables[0].Notes = append(tables[0].Notes, fmt.Sprintf(format, value)) }
 	if r.options.PCA > 0 {
 		note("The data was first reduced to %d principal components.", r.options.PCA)
@@ -204,7 +218,7 @@ func (r *LDAResult) Tables() []view.Table {
 }
 
 // Spectrum gives display.Scree the axes' shares.
-func (r *LDAResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: r.Ratios} }
+func (r *LDAResult) Spectrum() labeled.Spectrum { return labeled.Spectrum{Shares: r.Ratios} }
 
 // Axes gives display.Biplot and display.Loadings the scores and the components.
-func (r *LDAResult) Axes() view.Axes { return r.fitted.view("LD", r.Embedding, r.Ratios) }
+func (r *LDAResult) Axes() labeled.Axes { return r.linear().view("LD", r.Embedding, r.Ratios) }

@@ -3,47 +3,47 @@ package dimred
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // discriminant scores a row for each class, by its log posterior up to a
 // constant. The classes are normal, with one covariance.
 type discriminant struct {
-	weights    linearMap // to one column for each class
+	weights    *mat.Dense // of the centred rows: variables × classes
 	intercepts []float64
-	values     []int
-	names      []string
+	classes    labeled.Classes
 }
 
-// newDiscriminant needs the map onto all the discriminant axes.
-func newDiscriminant(g grouped, all linearMap) discriminant {
-	d := discriminant{weights: all, values: slices.Clone(g.classes.values), names: slices.Clone(g.classes.names)}
-	centers := linalg.New[float64](len(g.groups), all.axes.Cols)
-	linalg.GemmSerial(1, g.offsets, all.axes, 0, centers)
-	d.weights.axes = linalg.New[float64](g.Cols, centers.Rows)
-	linalg.GemmSerial(1, all.axes, centers.T(), 0, d.weights.axes)
+// newDiscriminant needs all the discriminant axes.
+func newDiscriminant(g grouped, axes linalg.Dense) discriminant {
+	centers, weights := linalg.New[float64](len(g.groups), axes.Cols), linalg.New[float64](g.Cols, len(g.groups))
+	linalg.GemmSerial(1, g.offsets, axes, 0, centers)
+	linalg.GemmSerial(1, axes, centers.T(), 0, weights)
+	d := discriminant{weights: linalg.ToMat(weights), classes: g.classes.Classes}
 	for class := range centers.Rows {
 		d.intercepts = append(d.intercepts, math.Log(g.prior(class))-linalg.Dot(centers.Row(class), centers.Row(class))/2)
 	}
 	return d
 }
 
-// predict returns the label of each row's likeliest class.
-func predict[Label any](ctx context.Context, d discriminant, X mat.Matrix, labels []Label) ([]Label, error) {
-	scores, err := d.weights.apply(ctx, X)
+// predict returns the position of each row's likeliest class.
+func (r *LDAResult) predict(ctx context.Context, X mat.Matrix) ([]int, error) {
+	m := r.linear()
+	m.axes = orDefault(r).classifier.weights
+	scores, err := m.apply(ctx, X)
 	if err != nil {
 		return nil, err
 	}
-	predicted := make([]Label, scores.RawMatrix().Rows)
+	predicted := make([]int, scores.RawMatrix().Rows)
 	for i := range predicted {
 		row := scores.RawRowView(i)
-		floats.Add(row, d.intercepts)
-		predicted[i] = labels[floats.MaxIdx(row)]
+		floats.Add(row, r.classifier.intercepts)
+		predicted[i] = floats.MaxIdx(row)
 	}
 	return predicted, nil
 }
@@ -57,8 +57,11 @@ func (r *LDAResult) Predict(X mat.Matrix) ([]int, error) {
 // PredictContext is [LDAResult.Predict] under a context.
 func (r *LDAResult) PredictContext(ctx context.Context, X mat.Matrix) (_ []int, err error) {
 	defer named("LDA.Predict", &err)
-	d := orDefault(r).classifier
-	return predict(ctx, d, X, d.values)
+	predicted, err := r.predict(ctx, X)
+	if err != nil {
+		return nil, err
+	}
+	return r.classifier.classes.Numbers(predicted), nil
 }
 
 // PredictLabels is [LDAResult.Predict] with each class given as one of ClassNames.
@@ -69,6 +72,9 @@ func (r *LDAResult) PredictLabels(X mat.Matrix) ([]string, error) {
 // PredictLabelsContext is [LDAResult.PredictLabels] under a context.
 func (r *LDAResult) PredictLabelsContext(ctx context.Context, X mat.Matrix) (_ []string, err error) {
 	defer named("LDA.PredictLabels", &err)
-	d := orDefault(r).classifier
-	return predict(ctx, d, X, d.names)
+	predicted, err := r.predict(ctx, X)
+	if err != nil {
+		return nil, err
+	}
+	return r.classifier.classes.Text(predicted), nil
 }

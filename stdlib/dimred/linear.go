@@ -13,54 +13,86 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-// linearMap takes a row x to ((x - shift) · scale) · axes. It is what PCA, SVD
-// and LDA keep in order to place new rows.
+// linearMap takes a row x to ((x - mean) / scale) · axes. A linear method's
+// result makes one from its fields in order to place new rows.
 type linearMap struct {
-	columns      columns
-	shift, scale []float64 // either may be nil
-	axes         linalg.Dense
+	columns     columns
+	mean, scale []float64 // either may be nil
+	axes        *mat.Dense
+}
+
+// fits says whether the list is nil or has an entry for each column.
+func (c columns) fits(list []float64) bool { return list == nil || len(list) == c.count }
+
+func (m linearMap) check() error {
+	switch {
+	case m.columns.count == 0:
+		return errNotFitted
+	case m.axes == nil || m.axes.RawMatrix().Rows != m.columns.count || !m.columns.fits(m.mean) || !m.columns.fits(m.scale):
+		return errChanged
+	}
+	return nil
 }
 
 // apply maps the rows of X.
 func (m linearMap) apply(ctx context.Context, X mat.Matrix) (*mat.Dense, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
 	in, err := m.columns.readShape(ctx, X)
 	if err != nil {
 		return nil, err
 	}
-	scores, err := linalg.Mul(ctx, in.Standardized(m.shift, m.scale), m.axes)
-	if err := cmp.Or(err, in.checkResult(ctx, scores)); err != nil {
+	return m.scores(ctx, in)
+}
+
+func (m linearMap) scores(ctx context.Context, in input) (*mat.Dense, error) {
+	scores, err := linalg.Mul(ctx, in.Standardized(m.mean, reciprocals(m.scale)), linalg.FromMat(m.axes))
+	if err != nil {
 		return nil, err
 	}
-	return linalg.ToMat(scores), nil
+	return in.finiteResult(ctx, scores)
+}
+
+// finiteResult is result, unless the input was not finite or m has overflowed.
+func (in input) finiteResult(ctx context.Context, m linalg.Dense) (*mat.Dense, error) {
+	if err := in.checkResult(ctx, m); err != nil {
+		return nil, err
+	}
+	return in.result(m), nil
 }
 
 // invert maps scores on the first few orthonormal axes back to rows.
 func (m linearMap) invert(ctx context.Context, Z mat.Matrix) (*mat.Dense, error) {
-	if m.columns.count == 0 {
-		return nil, errNotFitted
+	if err := m.check(); err != nil {
+		return nil, err
 	}
+	axes := linalg.FromMat(m.axes)
 	scores, err := readShape(ctx, Z, 1)
 	if err != nil {
 		return nil, err
 	}
-	if scores.Cols > m.axes.Cols {
-		return nil, fmt.Errorf("the scores have %d columns, but there are only %d components", scores.Cols, m.axes.Cols)
+	if scores.Cols > axes.Cols {
+		return nil, fmt.Errorf("the scores have %d columns, but there are only %d components", scores.Cols, axes.Cols)
 	}
 	if err := memory.Check(8*float64(scores.Rows)*float64(m.columns.count), "rebuilding the rows"); err != nil {
 		return nil, fmt.Errorf("%w; rebuild fewer at a time", err)
 	}
 	rows := linalg.New[float64](scores.Rows, m.columns.count)
 	for i := range rows.Rows {
-		copy(rows.Row(i), m.shift)
+		copy(rows.Row(i), m.mean)
 	}
-	back := linalg.Clone(m.axes.ColRange(0, scores.Cols).T()).Standardized(nil, reciprocals(m.scale))
-	if err := cmp.Or(linalg.Gemm(ctx, 1, scores.Dense, back, 1, rows), scores.checkResult(ctx, rows)); err != nil {
+	back := linalg.Clone(axes.ColRange(0, scores.Cols).T()).Standardized(nil, m.scale)
+	if err := linalg.Gemm(ctx, 1, scores.Dense, back, 1, rows); err != nil {
 		return nil, err
 	}
-	return linalg.ToMat(rows), nil
+	if err := scores.checkResult(ctx, rows); err != nil {
+		return nil, err
+	}
+	return labeled.Attach(linalg.ToMat(rows), scores.rowNames, m.columns.names), nil
 }
 
 // checkResult stands in for checkFinite when every element of the input feeds
@@ -149,17 +181,27 @@ func runningTotals(shares []float64) []float64 {
 
 // tables shows the values with their shares, and then the axes, which are named
 // by prefix and number.
-func (m linearMap) tables(title, prefix, axesTitle string, values view.Column, shares []float64) []view.Table {
-	names := numbered(prefix, 1, m.axes.Cols)
-	return []view.Table{
-		view.Columns(title, names, values, view.Column{Name: "share", Values: shares}, view.Column{Name: "cumulative", Values: runningTotals(shares)}),
-		view.Matrix(axesTitle, linalg.ToMat(m.axes), m.columns.labels(), names),
+func (m linearMap) tables(title, prefix, axesTitle string, values labeled.Column, shares []float64) []labeled.Table {
+	if m.check() != nil {
+		return nil
+	}
+	names := numbered(prefix, 1, max(len(values.Values), len(shares)))
+	return []labeled.Table{
+		labeled.Columns(title, names, values, labeled.Column{Name: "share", Values: shares}, labeled.Column{Name: "cumulative", Values: runningTotals(shares)}),
+		labeled.WeightsTable(axesTitle, labeled.Wrap(m.axes, m.columns.labels(), m.components(prefix))),
 	}
 }
 
+func (m linearMap) components(prefix string) []string {
+	return numbered(prefix, 1, m.axes.RawMatrix().Cols)
+}
+
 // view describes the axes for a figure. The scores may be nil.
-func (m linearMap) view(prefix string, scores *mat.Dense, shares []float64) view.Axes {
-	axes := view.Axes{Loadings: linalg.ToMat(m.axes), Variables: m.columns.labels(), Components: numbered(prefix, 1, m.axes.Cols), Shares: shares}
+func (m linearMap) view(prefix string, scores *mat.Dense, shares []float64) labeled.Axes {
+	if m.check() != nil {
+		return labeled.Axes{}
+	}
+	axes := labeled.Axes{Loadings: m.axes, Variables: m.columns.labels(), Components: m.components(prefix), Shares: shares}
 	if scores != nil {
 		axes.Scores = scores
 	}

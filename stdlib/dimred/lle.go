@@ -11,11 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/cholesky"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/sparse"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // LLEOptions are the settings of [LLE].
@@ -103,16 +103,16 @@ func lleWayOut(err error) error {
 }
 
 // residualMatrix returns I − W.
-func residualMatrix(lists *neighbors.Lists, weights linalg.Dense) *sparse.Matrix {
+func residualMatrix(lists *neighbors.Lists, weights linalg.Dense) *cholesky.Matrix {
 	n, entries := weights.Rows, weights.Rows*(weights.Cols+1)
-	m := &sparse.Matrix{Start: make([]int, n+1), Column: make([]int32, 0, entries), Value: make([]float64, 0, entries)}
+	m := &cholesky.Matrix{Start: make([]int, n+1), Index: make([]int32, 0, entries), Value: make([]float64, 0, entries)}
 	for i := range n {
 		index, _ := lists.Row(i)
-		m.Column, m.Value = append(append(m.Column, int32(i)), index...), append(m.Value, 1)
+		m.Index, m.Value = append(append(m.Index, int32(i)), index...), append(m.Value, 1)
 		for _, w := range weights.Row(i) {
 			m.Value = append(m.Value, -w)
 		}
-		m.Start[i+1] = len(m.Column)
+		m.Start[i+1] = len(m.Index)
 	}
 	return m
 }
@@ -120,12 +120,12 @@ func residualMatrix(lists *neighbors.Lists, weights linalg.Dense) *sparse.Matrix
 // leastDisturbed returns the k orthonormal columns with mean 0 that a shrinks most.
 // They are the leading eigenvectors of the inverse of aᵀa, where they stand far
 // apart, although at the bottom of aᵀa they are crowded together.
-func leastDisturbed(ctx context.Context, a *sparse.Matrix, k int) (linalg.Dense, error) {
-	gram, err := a.Gram(ctx)
+func leastDisturbed(ctx context.Context, a *cholesky.Matrix, k int) (linalg.Dense, error) {
+	gram, err := cholesky.Gram(ctx, a)
 	if err != nil {
 		return linalg.Dense{}, cmp.Or(ctx.Err(), lleWayOut(err))
 	}
-	plan, err := sparse.NewPlan(ctx, gram)
+	plan, err := cholesky.NewPlan(ctx, gram)
 	if err != nil {
 		return linalg.Dense{}, err
 	}
@@ -140,7 +140,7 @@ func leastDisturbed(ctx context.Context, a *sparse.Matrix, k int) (linalg.Dense,
 			top, err = linalg.TopEigenOf(ctx, linalg.Centered(plan.Inverse(ctx)), k)
 		}
 		switch {
-		case errors.Is(err, sparse.ErrNotPositive):
+		case errors.Is(err, cholesky.ErrNotPositive):
 		case err != nil || top.Values[k-1] > 1e-8*top.Values[0]:
 			return top.Vectors, err
 		default: // the last vectors are lost in the rounding of the first
@@ -152,7 +152,7 @@ func leastDisturbed(ctx context.Context, a *sparse.Matrix, k int) (linalg.Dense,
 
 // squaredImages returns |a·v|² for each column v. As an eigenvalue of aᵀa this
 // is more exact than what the solver finds.
-func squaredImages(a *sparse.Matrix, vectors linalg.Dense) []float64 {
+func squaredImages(a *cholesky.Matrix, vectors linalg.Dense) []float64 {
 	sums, image := make([]float64, vectors.Cols), make([]float64, vectors.Cols)
 	for i := range a.Len() {
 		clear(image)
@@ -200,15 +200,15 @@ func (r *LLEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 }
 
 // Tables describes the result for display.
-func (r *LLEResult) Tables() []view.Table {
+func (r *LLEResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
 	names := numbered("Z", 1, len(r.Values))
-	values := view.Columns("Locally linear embedding", names, view.Column{Name: "eigenvalue", Values: r.Values})
+	values := labeled.Columns("Locally linear embedding", names, labeled.Column{Name: "eigenvalue", Values: r.Values})
 	values.Notes = []string{fmt.Sprintf("A graph with %v; reconstruction error %.4g.", r.neighborhood, r.ReconstructionError)}
 	if len(r.Values) > 0 && r.Values[0] < 1e-19 {
 		values.Notes = append(values.Notes, "An eigenvalue is 0: some groups of rows have neighbours only among themselves, and that axis merely tells them apart. More neighbours would help.")
 	}
-	return []view.Table{values, view.Matrix("Embedding", r.Embedding, nil, names)}
+	return []labeled.Table{values, labeled.MatrixTable("Embedding", r.Embedding, nil, names)}
 }

@@ -7,11 +7,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/eigenbook/eigenbook/internal/cholesky"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/progress"
-	"github.com/eigenbook/eigenbook/internal/sparse"
 )
 
 // localWeights returns for each of the rows the weights, which sum to 1, that
@@ -60,12 +60,12 @@ func solveWeights(ctx context.Context, w []float64, gram linalg.Dense, regulariz
 	for e := range w {
 		gram.Row(e)[e] += regularization
 	}
-	if err := sparse.SolveDense(ctx, gram, w); err != nil {
+	if err := cholesky.SolveDense(ctx, gram, w); err != nil {
 		return err
 	}
 	sum := floats.Sum(w)
 	if !(sum > 0 && sum < 1e300) {
-		return sparse.ErrNotPositive
+		return cholesky.ErrNotPositive
 	}
 	floats.Scale(1/sum, w)
 	return nil

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // MDSOptions are the settings of [MDS].
@@ -82,7 +82,7 @@ func (r *MDSResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 }
 
 // Tables describes the result for display.
-func (r *MDSResult) Tables() []view.Table {
+func (r *MDSResult) Tables() []labeled.Table {
 	fit := orDefault(r)
 	tables := fit.axes.tables("Classical MDS", fmt.Sprintf("%v distances.", fit.metric))
 	if tables != nil && fit.metric == Precomputed {
@@ -92,4 +92,6 @@ func (r *MDSResult) Tables() []view.Table {
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.
-func (r *MDSResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: orDefault(r).axes.shares} }
+func (r *MDSResult) Spectrum() labeled.Spectrum {
+	return labeled.Spectrum{Shares: orDefault(r).axes.shares}
+}

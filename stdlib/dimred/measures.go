@@ -13,6 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Trustworthiness says, from 0 to 1, how far the k nearest neighbours of each
@@ -89,12 +90,12 @@ func rankAgreement(ctx context.Context, chosenIn, rankedIn input, k int) (float6
 // NeighborAccuracy returns the share of the rows of Z whose class wins the vote
 // of their k nearest other rows; a tied vote goes to the least label. It says
 // how well an embedding keeps classes apart. Labels are []int or []string.
-func NeighborAccuracy(Z mat.Matrix, labels any, k int) (float64, error) {
+func NeighborAccuracy(Z mat.Matrix, labels labeled.Labels, k int) (float64, error) {
 	return NeighborAccuracyContext(context.Background(), Z, labels, k)
 }
 
 // NeighborAccuracyContext is [NeighborAccuracy] under a context.
-func NeighborAccuracyContext(ctx context.Context, Z mat.Matrix, labels any, k int) (_ float64, err error) {
+func NeighborAccuracyContext(ctx context.Context, Z mat.Matrix, labels labeled.Labels, k int) (_ float64, err error) {
 	defer named("NeighborAccuracy", &err)
 	in, err := readInput(ctx, Z, 2)
 	if err != nil {

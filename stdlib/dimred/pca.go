@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // PCAOptions are the settings of [PCA].
@@ -40,8 +40,8 @@ type PCAResult struct {
 	// Scale is nil without the option Standardize.
 	Mean, Scale []float64
 
-	fitted linearMap
-	rows   int
+	columns columns
+	rows    int
 }
 
 // PCA finds the k axes, at right angles to each other, along which the rows of X
@@ -72,7 +72,7 @@ func fitPCA(ctx context.Context, in input, shift []float64, summary linalg.Summa
 	if err != nil {
 		return nil, err
 	}
-	r := &PCAResult{Mean: summary.Mean, rows: summary.Rows}
+	r := &PCAResult{Mean: summary.Mean, columns: in.columns(), rows: summary.Rows}
 	deviations := slices.Clone(summary.Deviation)
 	if options.Standardize {
 		if r.Scale, err = standardScales(summary, in.columns()); err != nil {
@@ -90,18 +90,23 @@ func fitPCA(ctx context.Context, in input, shift []float64, summary linalg.Summa
 		return nil, fmt.Errorf("%w, or set the option Standardize", errTooSmall)
 	}
 
-	scale := reciprocals(r.Scale)
-	s, err := decompose(ctx, in.Dense, shift, scale, floats.Max(deviations), rank)
+	s, err := decompose(ctx, in.Dense, shift, reciprocals(r.Scale), floats.Max(deviations), rank)
 	if err != nil {
 		return nil, err
 	}
-	r.Embedding, r.Components = linalg.ToMat(s.Scores), linalg.ToMat(linalg.Clone(s.Axes))
-	r.fitted = linearMap{columns: in.columns(), shift: slices.Clone(r.Mean), scale: scale, axes: s.Axes}
+	r.Embedding, r.Components = in.result(s.Scores), r.columns.weights(s.Axes, "PC")
 	r.Ratios = squaredShares(s.Values, spread*math.Sqrt(float64(r.rows)))
 	for _, v := range s.Values {
 		r.Values = append(r.Values, v/float64(r.rows-1)*v)
 	}
 	return r, nil
+}
+
+func (r *PCAResult) linear() linearMap {
+	if r == nil {
+		return linearMap{}
+	}
+	return linearMap{columns: r.columns, mean: r.Mean, scale: r.Scale, axes: r.Components}
 }
 
 // Transform returns the scores of new rows, which are given in the same units as the fitted ones.
@@ -112,7 +117,7 @@ func (r *PCAResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [PCAResult.Transform] under a context.
 func (r *PCAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("PCA.Transform", &err)
-	return orDefault(r).fitted.apply(ctx, X)
+	return r.linear().apply(ctx, X)
 }
 
 // InverseTransform rebuilds rows, in their first units, from their scores.
@@ -124,20 +129,20 @@ func (r *PCAResult) InverseTransform(Z mat.Matrix) (*mat.Dense, error) {
 // InverseTransformContext is [PCAResult.InverseTransform] under a context.
 func (r *PCAResult) InverseTransformContext(ctx context.Context, Z mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("PCA.InverseTransform", &err)
-	return orDefault(r).fitted.invert(ctx, Z)
+	return r.linear().invert(ctx, Z)
 }
 
 // Tables describes the result for display.
-func (r *PCAResult) Tables() []view.Table {
-	title := fmt.Sprintf("PCA of %d rows × %d columns", r.rows, r.fitted.columns.count)
+func (r *PCAResult) Tables() []labeled.Table {
+	title := fmt.Sprintf("PCA of %d rows × %d columns", r.rows, r.columns.count)
 	if r.Scale != nil {
 		title += ", standardised"
 	}
-	return r.fitted.tables(title, "PC", "Components", view.Column{Name: "variance", Values: r.Values}, r.Ratios)
+	return r.linear().tables(title, "PC", "Components", labeled.Column{Name: "variance", Values: r.Values}, r.Ratios)
 }
 
 // Spectrum gives display.Scree the shares of variance.
-func (r *PCAResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: r.Ratios} }
+func (r *PCAResult) Spectrum() labeled.Spectrum { return labeled.Spectrum{Shares: r.Ratios} }
 
 // Axes gives display.Biplot and display.Loadings the scores and the components.
-func (r *PCAResult) Axes() view.Axes { return r.fitted.view("PC", r.Embedding, r.Ratios) }
+func (r *PCAResult) Axes() labeled.Axes { return r.linear().view("PC", r.Embedding, r.Ratios) }

@@ -11,22 +11,21 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
-	"github.com/eigenbook/eigenbook/internal/view"
-	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Scaler gives every column mean 0 and standard deviation 1. Fit it on the
 // training rows with [Standardize], and apply that same one to all later rows.
 type Scaler struct {
 	// Scaled holds the rows that it was fitted on, standardised, under the same column names.
-	Scaled *datasets.Matrix
+	Scaled *labeled.Matrix
 	// Mean is each column's mean.
 	Mean []float64
 	// Scale is each column's standard deviation, with the number of rows as the
 	// divisor, as in scikit-learn's StandardScaler. It is 1 for a constant column.
 	Scale []float64
 
-	fitted linearMap // without axes
+	columns columns
 }
 
 // Standardize fits a [Scaler] to the columns of X.
@@ -43,76 +42,83 @@ func StandardizeContext(ctx context.Context, X mat.Matrix) (_ *Scaler, err error
 	if err != nil {
 		return nil, err
 	}
-	s := &Scaler{Mean: summary.Mean}
+	s := &Scaler{Mean: summary.Mean, columns: in.columns()}
 	if s.Scale, err = standardScales(summary, in.columns()); err != nil {
 		return nil, err
 	}
-	s.fitted = linearMap{columns: in.columns(), shift: slices.Clone(s.Mean), scale: reciprocals(s.Scale)}
-	if s.Scaled, err = s.rescale(ctx, in, s.fitted.shift, s.fitted.scale); err != nil {
+	if s.Scaled, err = in.rescale(ctx, s.Mean, reciprocals(s.Scale)); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // Transform standardises new rows by the fitted means and scales.
-func (s *Scaler) Transform(X mat.Matrix) (*datasets.Matrix, error) {
+func (s *Scaler) Transform(X mat.Matrix) (*labeled.Matrix, error) {
 	return s.TransformContext(context.Background(), X)
 }
 
 // TransformContext is [Scaler.Transform] under a context.
-func (s *Scaler) TransformContext(ctx context.Context, X mat.Matrix) (_ *datasets.Matrix, err error) {
+func (s *Scaler) TransformContext(ctx context.Context, X mat.Matrix) (_ *labeled.Matrix, err error) {
 	defer named("Scaler.Transform", &err)
-	fitted := orDefault(s).fitted
-	in, err := fitted.columns.readShape(ctx, X)
+	in, err := s.read(ctx, X)
 	if err != nil {
 		return nil, err
 	}
-	return s.rescale(ctx, in, fitted.shift, fitted.scale)
+	return in.rescale(ctx, s.Mean, reciprocals(s.Scale))
 }
 
 // InverseTransform returns standardised rows to their first units.
-func (s *Scaler) InverseTransform(Z mat.Matrix) (*datasets.Matrix, error) {
+func (s *Scaler) InverseTransform(Z mat.Matrix) (*labeled.Matrix, error) {
 	return s.InverseTransformContext(context.Background(), Z)
 }
 
 // InverseTransformContext is [Scaler.InverseTransform] under a context.
-func (s *Scaler) InverseTransformContext(ctx context.Context, Z mat.Matrix) (_ *datasets.Matrix, err error) {
+func (s *Scaler) InverseTransformContext(ctx context.Context, Z mat.Matrix) (_ *labeled.Matrix, err error) {
 	defer named("Scaler.InverseTransform", &err)
-	fitted := orDefault(s).fitted
-	in, err := fitted.columns.readShape(ctx, Z)
+	in, err := s.read(ctx, Z)
 	if err != nil {
 		return nil, err
 	}
 	shift := make([]float64, in.Cols)
-	for j, mean := range fitted.shift {
-		shift[j] = -mean * fitted.scale[j]
+	for j, mean := range s.Mean {
+		shift[j] = -mean / s.Scale[j]
 	}
-	return s.rescale(ctx, in, shift, reciprocals(fitted.scale))
+	return in.rescale(ctx, shift, s.Scale)
 }
 
-// rescale returns (in - shift)·scale under the fitted names.
-func (s *Scaler) rescale(ctx context.Context, in input, shift, scale []float64) (*datasets.Matrix, error) {
+// read checks new rows, and gives their columns the fitted names.
+func (s *Scaler) read(ctx context.Context, X mat.Matrix) (input, error) {
+	in, err := orDefault(s).columns.readShape(ctx, X)
+	switch {
+	case err != nil:
+		return in, err
+	case len(s.Mean) != in.Cols || len(s.Scale) != in.Cols:
+		return in, errChanged
+	case s.columns.names != nil:
+		in.names = s.columns.names
+	}
+	return in, nil
+}
+
+// rescale returns (in - shift)·scale under the same names.
+func (in input) rescale(ctx context.Context, shift, scale []float64) (*labeled.Matrix, error) {
 	out := linalg.New[float64](in.Rows, in.Cols)
 	err := parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
 		linalg.Copy(out.RowRange(lo, hi), in.RowRange(lo, hi).Standardized(shift, scale))
 	})
-	if err := cmp.Or(err, in.checkResult(ctx, out)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return s.fitted.columns.attach(out), nil
+	if err := in.checkResult(ctx, out); err != nil {
+		return nil, err
+	}
+	return labeled.Wrap(linalg.ToMat(out), in.rowNames, in.names), nil
 }
 
 // Tables describes the scaler for display.
-func (s *Scaler) Tables() []view.Table {
-	return []view.Table{view.Columns("Scaler", s.fitted.columns.labels(),
-		view.Column{Name: "mean", Values: s.Mean}, view.Column{Name: "scale", Values: s.Scale})}
-}
-
-// attach gives the columns' names, if they have any, to a matrix with as many columns.
-func (c columns) attach(m linalg.Dense) *datasets.Matrix {
-	result := &datasets.Matrix{Dense: linalg.ToMat(m)}
-	_ = result.SetColumnNames(c.names...) // fails only if there are none
-	return result
+func (s *Scaler) Tables() []labeled.Table {
+	return []labeled.Table{labeled.Columns("Scaler", s.columns.labels(),
+		labeled.Column{Name: "mean", Values: s.Mean}, labeled.Column{Name: "scale", Values: s.Scale})}
 }
 
 // standardScales returns what to divide each column by: its deviation, or 1 if

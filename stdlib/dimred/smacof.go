@@ -13,7 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/progress"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // SMACOFOptions are the settings of [SMACOF].
@@ -153,16 +153,16 @@ func (o SMACOFOptions) minimize(ctx context.Context, targets *pairwise.Table, st
 }
 
 // Tables describes the result for display.
-func (r *SMACOFResult) Tables() []view.Table {
+func (r *SMACOFResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
-	summary := view.Columns("SMACOF", []string{"fit"},
-		view.Column{Name: "stress", Values: []float64{r.Stress}},
-		view.Column{Name: "normalized stress", Values: []float64{r.NormalizedStress}},
-		view.Column{Name: "iterations", Values: []float64{float64(r.Iterations)}})
+	summary := labeled.Columns("SMACOF", []string{"fit"},
+		labeled.Column{Name: "stress", Values: []float64{r.Stress}},
+		labeled.Column{Name: "normalized stress", Values: []float64{r.NormalizedStress}},
+		labeled.Column{Name: "iterations", Values: []float64{float64(r.Iterations)}})
 	if !r.Converged {
 		summary.Notes = []string{"The stress was still falling at the last step; raise Iterations to go on."}
 	}
-	return []view.Table{summary, view.Matrix("Embedding", r.Embedding, r.names, numbered("Z", 1, r.Embedding.RawMatrix().Cols))}
+	return []labeled.Table{summary, labeled.MatrixTable("Embedding", r.Embedding, r.names, numbered("Z", 1, r.Embedding.RawMatrix().Cols))}
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/layout"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // SNEOptions are the settings of [SNE].
@@ -87,7 +87,7 @@ func SNEContext(ctx context.Context, X mat.Matrix, k int, options *SNEOptions) (
 }
 
 // Tables describes the result, for a cell to show.
-func (r *SNEResult) Tables() []view.Table {
+func (r *SNEResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}

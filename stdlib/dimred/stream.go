@@ -13,7 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Stream finds the PCA or SVD of more rows than fit in memory. Add the rows in
@@ -217,8 +217,8 @@ func (s *Stream) summary() linalg.Summary {
 }
 
 // Tables describes the stream for display.
-func (s *Stream) Tables() []view.Table {
+func (s *Stream) Tables() []labeled.Table {
 	summary := s.summary()
-	return []view.Table{view.Columns(fmt.Sprintf("Stream of %d rows", s.rows), s.columns.labels(),
-		view.Column{Name: "mean", Values: summary.Mean}, view.Column{Name: "deviation", Values: summary.Deviation})}
+	return []labeled.Table{labeled.Columns(fmt.Sprintf("Stream of %d rows", s.rows), s.columns.labels(),
+		labeled.Column{Name: "mean", Values: summary.Mean}, labeled.Column{Name: "deviation", Values: summary.Deviation})}
 }

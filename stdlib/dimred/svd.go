@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // SVDOptions are the settings of [SVD].
@@ -32,8 +32,8 @@ type SVDResult struct {
 	// Ratios are the shares of the energy, which is the sum of all squared singular values.
 	Ratios []float64
 
-	fitted linearMap
-	rows   int
+	columns columns
+	rows    int
 }
 
 // SVD finds the k largest singular values of X and their vectors; k = 0 gives the
@@ -62,7 +62,7 @@ func SVDContext(ctx context.Context, X mat.Matrix, k int, options *SVDOptions) (
 	if err := linalg.Normalize(ctx, u, r.Values); err != nil {
 		return nil, err
 	}
-	r.U = linalg.ToMat(u)
+	r.U = in.result(u)
 	return r, nil
 }
 
@@ -88,10 +88,17 @@ func fitSVD(ctx context.Context, in input, summary linalg.Summary, k int, option
 		}
 	}
 	return &SVDResult{
-		Embedding: linalg.ToMat(s.Scores), V: linalg.ToMat(linalg.Clone(s.Axes)),
+		Embedding: in.result(s.Scores), V: in.columns().weights(s.Axes, "SV"),
 		Values: s.Values, Ratios: squaredShares(s.Values, length),
-		fitted: linearMap{columns: in.columns(), axes: s.Axes}, rows: summary.Rows,
+		columns: in.columns(), rows: summary.Rows,
 	}, nil
+}
+
+func (r *SVDResult) linear() linearMap {
+	if r == nil {
+		return linearMap{}
+	}
+	return linearMap{columns: r.columns, axes: r.V}
 }
 
 // Transform returns X·V for new rows.
@@ -102,7 +109,7 @@ func (r *SVDResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [SVDResult.Transform] under a context.
 func (r *SVDResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("SVD.Transform", &err)
-	return orDefault(r).fitted.apply(ctx, X)
+	return r.linear().apply(ctx, X)
 }
 
 // InverseTransform returns Z·Vᵀ: the rows that the scores Z stand for.
@@ -114,7 +121,7 @@ func (r *SVDResult) InverseTransform(Z mat.Matrix) (*mat.Dense, error) {
 // InverseTransformContext is [SVDResult.InverseTransform] under a context.
 func (r *SVDResult) InverseTransformContext(ctx context.Context, Z mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("SVD.InverseTransform", &err)
-	return orDefault(r).fitted.invert(ctx, Z)
+	return r.linear().invert(ctx, Z)
 }
 
 // Reconstruct returns the matrix of rank k that is closest to the fitted one;
@@ -126,29 +133,31 @@ func (r *SVDResult) Reconstruct(k int) (*mat.Dense, error) {
 // ReconstructContext is [SVDResult.Reconstruct] under a context.
 func (r *SVDResult) ReconstructContext(ctx context.Context, k int) (_ *mat.Dense, err error) {
 	defer named("SVD.Reconstruct", &err)
-	kept := orDefault(r).fitted.axes.Cols
-	switch {
-	case kept == 0:
-		return nil, errNotFitted
-	case r.Embedding == nil:
+	if err := r.linear().check(); err != nil {
+		return nil, err
+	}
+	if r.Embedding == nil {
 		return nil, fmt.Errorf("a stream keeps none of its %d rows; rebuild a block by Transform and InverseTransform", r.rows)
 	}
+	rows, kept := r.Embedding.Dims()
 	if err := checkComponents(k, 0, kept, "the number of components that were kept; 0 uses all"); err != nil {
 		return nil, err
 	}
-	return r.fitted.invert(ctx, r.Embedding.Slice(0, r.rows, 0, cmp.Or(k, kept)))
+	return r.linear().invert(ctx, labeled.Wrap(r.Embedding, labeled.RowNames(r.Embedding), nil).Slice(0, rows, 0, cmp.Or(k, kept)))
 }
 
 // Tables describes the result for display.
-func (r *SVDResult) Tables() []view.Table {
-	title := fmt.Sprintf("SVD of %d rows × %d columns", r.rows, r.fitted.columns.count)
-	tables := r.fitted.tables(title, "SV", "Right singular vectors (V)", view.Column{Name: "singular value", Values: r.Values}, r.Ratios)
-	tables[0].Notes = []string{"Shares are of the energy: the sum of all squared singular values."}
+func (r *SVDResult) Tables() []labeled.Table {
+	title := fmt.Sprintf("SVD of %d rows × %d columns", r.rows, r.columns.count)
+	tables := r.linear().tables(title, "SV", "Right singular vectors (V)", labeled.Column{Name: "singular value", Values: r.Values}, r.Ratios)
+	if tables != nil {
+		tables[0].Notes = []string{"Shares are of the energy: the sum of all squared singular values."}
+	}
 	return tables
 }
 
 // Spectrum gives display.Scree the shares of energy.
-func (r *SVDResult) Spectrum() view.Spectrum { return view.Spectrum{Shares: r.Ratios} }
+func (r *SVDResult) Spectrum() labeled.Spectrum { return labeled.Spectrum{Shares: r.Ratios} }
 
 // Axes gives display.Biplot and display.Loadings the scores and V.
-func (r *SVDResult) Axes() view.Axes { return r.fitted.view("SV", r.Embedding, r.Ratios) }
+func (r *SVDResult) Axes() labeled.Axes { return r.linear().view("SV", r.Embedding, r.Ratios) }

@@ -11,7 +11,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // TSNEOptions are the settings of [TSNE].
@@ -121,7 +121,7 @@ func (r *TSNEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat
 }
 
 // Tables describes the result, for a cell to show.
-func (r *TSNEResult) Tables() []view.Table {
+func (r *TSNEResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}

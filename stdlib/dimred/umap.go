@@ -12,7 +12,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // ZeroMinDist asks for a MinDist of zero, since 0 itself means the default.
@@ -210,7 +210,7 @@ func (r *UMAPResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat
 }
 
 // Tables describes the result, for a cell to show.
-func (r *UMAPResult) Tables() []view.Table {
+func (r *UMAPResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}

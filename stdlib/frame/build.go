@@ -9,11 +9,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // FromMatrix returns a frame with the columns of X, named as in [Frame.WithMatrix].
+// If its rows have names, those come first, in a column called "row".
 func FromMatrix(X mat.Matrix, names ...string) (*Frame, error) {
-	return new(Frame).WithMatrix(X, names...)
+	f, err := new(Frame).WithMatrix(X, names...)
+	if rows := labeled.RowNames(X); err == nil && rows != nil {
+		f = f.withRowNames(rows)
+	}
+	return f, err
 }
 
 // FromSet returns a frame with the columns of s.X, followed by "t" if the set
@@ -46,20 +52,20 @@ func (f *Frame) WithText(name string, values []string) (*Frame, error) {
 // embedding. Give a name for each; or one prefix, so that "PC" names them PC1,
 // PC2, …; or none, to use the names that X has, or else x0, x1, ….
 func (f *Frame) WithMatrix(X mat.Matrix, names ...string) (*Frame, error) {
-	s, err := datasets.New(X, nil)
+	m, err := labeled.Copy(X)
 	if err != nil {
 		return nil, errors.New("frame: the matrix is nil or empty; check the error of the call that made it")
 	}
-	rows, cols := s.X.Dims()
+	rows, cols := m.Dims()
 	if len(names) == 0 {
-		names = s.X.ColumnNames()
+		names = m.ColumnNames()
 	}
 	if len(names) > 1 && len(names) != cols {
 		return nil, fmt.Errorf("frame: %d names for %d columns; give one for each, or a single prefix", len(names), cols)
 	}
 	added := make([]column, cols)
 	for j := range added {
-		added[j].numbers = mat.Col(nil, j, s.X.Dense)
+		added[j].numbers = mat.Col(nil, j, m.Dense)
 		switch len(names) {
 		case cols:
 			added[j].name = names[j]

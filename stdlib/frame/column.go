@@ -17,6 +17,7 @@ type column struct {
 
 	// unordered says why the text has no meaningful order, if it has none.
 	unordered string
+	namesRows bool // chosen by NameRows
 }
 
 func (c column) isNumeric() bool { return c.numbers != nil }

@@ -10,14 +10,15 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Matrix returns the named columns, or every numeric column, as a matrix that
-// carries their names into results and figures. A value that is missing or not
+// carries their names, and those of the rows, into results and figures. A value that is missing or not
 // a number is an error that names its row and column. A column that is mostly
 // numbers counts as numeric, so a typing slip cannot make it drop out unseen.
 // A named column of true and false gives 1 and 0.
-func (f *Frame) Matrix(names ...string) (*datasets.Matrix, error) {
+func (f *Frame) Matrix(names ...string) (*labeled.Matrix, error) {
 	columns, err := f.numeric(names)
 	if err != nil {
 		return nil, err
@@ -44,8 +45,7 @@ func (f *Frame) Matrix(names ...string) (*datasets.Matrix, error) {
 			}
 		}
 	}
-	X := &datasets.Matrix{Dense: mat.NewDense(f.rows, len(columns), data)}
-	return X, X.SetColumnNames(namesOf(columns)...)
+	return labeled.Wrap(mat.NewDense(f.rows, len(columns), data), f.RowNames(), namesOf(columns)), nil
 }
 
 // numeric returns the named columns, or all numeric ones, having checked that
@@ -119,8 +119,8 @@ func (f *Frame) Classes(name string) (y []int, names []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	y, names = datasets.Classes(labels)
-	return y, names, nil
+	y, names = labeled.EncodeText(labels)
+	return labeled.Classes{Names: names}.Numbers(y), names, nil
 }
 
 // Set returns a data set, ready for datasets.Split, whose classes come from the

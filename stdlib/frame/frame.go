@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Frame is a table with named columns of numbers or text. The zero Frame is
@@ -41,17 +41,17 @@ func (f *Frame) ColumnNames() []string {
 }
 
 // Tables describes the frame for display.
-func (f *Frame) Tables() []view.Table {
+func (f *Frame) Tables() []labeled.Table {
 	if f == nil {
-		return []view.Table{{Title: "nil frame"}}
+		return []labeled.Table{{Title: "nil frame"}}
 	}
-	return []view.Table{{
+	return []labeled.Table{{
 		Notes: f.Notes, Rows: f.rows, Cols: len(f.columns), ColumnNames: f.ColumnNames(),
-		Cell: func(i, j int) view.Cell {
+		Cell: func(i, j int) labeled.Cell {
 			if c := f.columns[j]; c.hasNumber(i) {
-				return view.Number(c.numbers[i])
+				return labeled.Number(c.numbers[i])
 			}
-			return view.Text(f.columns[j].at(i))
+			return labeled.Text(f.columns[j].at(i))
 		},
 	}}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // A table past these limits keeps only its edges.
@@ -29,7 +29,7 @@ type grid struct {
 }
 
 // Format returns the tables, one under another, in both forms.
-func Format(tables []view.Table) (text, html string) {
+func Format(tables []labeled.Table) (text, html string) {
 	var texts, htmls []string
 	for _, t := range tables {
 		g := newGrid(t)
@@ -38,7 +38,7 @@ func Format(tables []view.Table) (text, html string) {
 	return strings.Join(texts, "\n\n"), strings.Join(htmls, "\n")
 }
 
-func newGrid(t view.Table) grid {
+func newGrid(t labeled.Table) grid {
 	g := grid{title: t.Title}
 	size := fmt.Sprintf("%d rows × %d columns", t.Rows, t.Cols)
 	if t.Cols == 0 {
@@ -89,17 +89,17 @@ func name(names []string, i int, ellipsis string) string {
 }
 
 // column formats the given rows of column j.
-func column(t view.Table, rows []int, j int) []string {
-	cells := make([]view.Cell, len(rows))
+func column(t labeled.Table, rows []int, j int) []string {
+	cells := make([]labeled.Cell, len(rows))
 	format := numberFormat{whole: true}
 	for r, i := range rows {
 		switch {
 		case i == gap && j == gap:
-			cells[r] = view.Text("⋱")
+			cells[r] = labeled.Text("⋱")
 		case i == gap:
-			cells[r] = view.Text("⋮")
+			cells[r] = labeled.Text("⋮")
 		case j == gap:
-			cells[r] = view.Text("…")
+			cells[r] = labeled.Text("…")
 		default:
 			cells[r] = t.Cell(i, j)
 			format.include(cells[r].Number)

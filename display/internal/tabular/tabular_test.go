@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eigenbook/eigenbook/internal/view"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 func TestNumbersOfAColumn(t *testing.T) {
@@ -20,7 +20,7 @@ func TestNumbersOfAColumn(t *testing.T) {
 		"1000000014.2300 0.0100":      {1e9 + 14.23, 0.01},
 		"1.000e+300 9007199254740992": {1e300, 1 << 53},
 	} {
-		table := view.Columns("", nil, view.Column{Values: values})
+		table := labeled.Columns("", nil, labeled.Column{Values: values})
 		if got := column(table, visible(len(values), maxRows, edgeRows), 0); strings.Join(got, " ") != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
@@ -28,15 +28,15 @@ func TestNumbersOfAColumn(t *testing.T) {
 }
 
 func TestTextLinesUpInATerminal(t *testing.T) {
-	text, _ := Format([]view.Table{{Rows: 2, Cols: 1, RowNames: []string{"酒精", "e\u0301"}, ColumnNames: []string{"x"},
-		Cell: func(i, _ int) view.Cell { return view.Text([]string{"a\nb", "\x1b"}[i]) }}})
+	text, _ := Format([]labeled.Table{{Rows: 2, Cols: 1, RowNames: []string{"酒精", "e\u0301"}, ColumnNames: []string{"x"},
+		Cell: func(i, _ int) labeled.Cell { return labeled.Text([]string{"a\nb", "\x1b"}[i]) }}})
 	if want := "        x\n酒精  a b\ne\u0301"; text != want {
 		t.Errorf("got %q, want %q", text, want)
 	}
 }
 
 func TestLargeTableKeepsItsEdges(t *testing.T) {
-	g := newGrid(view.Table{Rows: 1000, Cols: 100, Cell: func(i, j int) view.Cell { return view.Number(float64(100*i + j)) }})
+	g := newGrid(labeled.Table{Rows: 1000, Cols: 100, Cell: func(i, j int) labeled.Cell { return labeled.Number(float64(100*i + j)) }})
 	last := g.cells[len(g.cells)-1]
 	if len(g.cells) != 12 || len(last) != 16 || last[0] != "999" || last[15] != "99999" || g.cells[6][8] != "⋱" ||
 		!slices.Equal(g.notes, []string{"1000 rows × 100 columns"}) {

@@ -12,6 +12,7 @@ import p2 "github.com/eigenbook/eigenbook/stdlib/datasets"
 import p3 "github.com/eigenbook/eigenbook/stdlib/dimred"
 import p4 "github.com/eigenbook/eigenbook/stdlib/exercise"
 import p5 "github.com/eigenbook/eigenbook/stdlib/frame"
+import p6 "github.com/eigenbook/eigenbook/stdlib/labeled"
 
 // Archives holds every package's export data and doc comments.
 //
@@ -53,7 +54,6 @@ var Packages = []table{
 		{Name: "Markdown", Value: p0.Markdown},
 		{Name: "Markdowner", Value: (*p0.Markdowner)(nil)},
 		{Name: "Markup", Value: (*p0.Markup)(nil)},
-		{Name: "NamedMatrix", Value: (*p0.NamedMatrix)(nil)},
 		{Name: "Output", Value: (*p0.Output)(nil)},
 		{Name: "Panels", Value: p0.Panels},
 		{Name: "Predictor", Value: (*p0.Predictor)(nil)},
@@ -74,6 +74,7 @@ var Packages = []table{
 		{Name: "Strip", Value: p0.Strip},
 		{Name: "Table", Value: p0.Table},
 		{Name: "Tabler", Value: (*p0.Tabler)(nil)},
+		{Name: "TitledMatrix", Value: (*p0.TitledMatrix)(nil)},
 		{Name: "UseFonts", Value: p0.UseFonts},
 		{Name: "WithFrontend", Value: p0.WithFrontend},
 	}},
@@ -92,7 +93,6 @@ var Packages = []table{
 	{Path: "github.com/eigenbook/eigenbook/stdlib/datasets", Symbols: []entry{
 		{Name: "Blobs", Value: p2.Blobs},
 		{Name: "Circles", Value: p2.Circles},
-		{Name: "Classes", Value: p2.Classes},
 		{Name: "Digits", Value: p2.Digits},
 		{Name: "Iris", Value: p2.Iris},
 		{Name: "Matrix", Value: (*p2.Matrix)(nil)},
@@ -234,5 +234,33 @@ var Packages = []table{
 		{Name: "Sheets", Value: p5.Sheets},
 		{Name: "SheetsContext", Value: p5.SheetsContext},
 		{Name: "Statistic", Value: (*p5.Statistic)(nil)},
+	}},
+	{Path: "github.com/eigenbook/eigenbook/stdlib/labeled", Symbols: []entry{
+		{Name: "Align", Value: p6.Align},
+		{Name: "Attach", Value: p6.Attach},
+		{Name: "Axes", Value: (*p6.Axes)(nil)},
+		{Name: "Cell", Value: (*p6.Cell)(nil)},
+		{Name: "Classes", Value: (*p6.Classes)(nil)},
+		{Name: "Column", Value: (*p6.Column)(nil)},
+		{Name: "ColumnNames", Value: p6.ColumnNames},
+		{Name: "Columns", Value: p6.Columns},
+		{Name: "Compare", Value: p6.Compare},
+		{Name: "Copy", Value: p6.Copy},
+		{Name: "Encode", Value: p6.Encode},
+		{Name: "EncodeText", Value: p6.EncodeText},
+		{Name: "Heaviest", Value: p6.Heaviest},
+		{Name: "Labels", Value: (*p6.Labels)(nil)},
+		{Name: "Matrix", Value: (*p6.Matrix)(nil)},
+		{Name: "MatrixTable", Value: p6.MatrixTable},
+		{Name: "None", Value: p6.None},
+		{Name: "Number", Value: p6.Number},
+		{Name: "Ranking", Value: (*p6.Ranking)(nil)},
+		{Name: "RowNames", Value: p6.RowNames},
+		{Name: "Spectrum", Value: (*p6.Spectrum)(nil)},
+		{Name: "Table", Value: (*p6.Table)(nil)},
+		{Name: "Text", Value: p6.Text},
+		{Name: "Weight", Value: (*p6.Weight)(nil)},
+		{Name: "WeightsTable", Value: p6.WeightsTable},
+		{Name: "Wrap", Value: p6.Wrap},
 	}},
 }

@@ -1,4 +1,4 @@
-package sparse
+package cholesky
 
 import (
 	"errors"
@@ -17,17 +17,17 @@ func randomMatrix(random *rand.Rand, n, count, reach int) (*Matrix, *mat.Dense) 
 		for range random.IntN(count + 1) {
 			if j := (i + random.IntN(reach)) % n; dense.At(i, j) == 0 {
 				dense.Set(i, j, random.NormFloat64())
-				m.Column, m.Value = append(m.Column, int32(j)), append(m.Value, dense.At(i, j))
+				m.Index, m.Value = append(m.Index, int32(j)), append(m.Value, dense.At(i, j))
 			}
 		}
-		m.Start = append(m.Start, len(m.Column))
+		m.Start = append(m.Start, len(m.Index))
 	}
 	return m, dense
 }
 
 func plan(t *testing.T, m *Matrix) *Plan {
 	t.Helper()
-	gram, err := m.Gram(t.Context())
+	gram, err := Gram(t.Context(), m)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,8 +75,8 @@ func TestOrderKeepsAStarSparse(t *testing.T) {
 	const n = 2000
 	m := &Matrix{Start: []int{0, 0}}
 	for i := int32(1); i < n; i++ {
-		m.Column, m.Value = append(m.Column, 0, i), append(m.Value, 1, 1)
-		m.Start = append(m.Start, len(m.Column))
+		m.Index, m.Value = append(m.Index, 0, i), append(m.Value, 1, 1)
+		m.Start = append(m.Start, len(m.Index))
 	}
 	p := plan(t, m)
 	if entries := p.Bytes() / 8; entries > n*n/100 {

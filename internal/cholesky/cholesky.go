@@ -1,4 +1,4 @@
-package sparse
+package cholesky
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package view
+package labeled
 
 import "gonum.org/v1/gonum/mat"
 
@@ -30,8 +30,8 @@ func Number(x float64) Cell { return Cell{IsNumber: true, Number: x} }
 // Text returns a cell that holds s.
 func Text(s string) Cell { return Cell{Text: s} }
 
-// Matrix returns a table that reads m. Either list of names may be nil.
-func Matrix(title string, m mat.Matrix, rowNames, columnNames []string) Table {
+// MatrixTable returns a table that reads m. Either list of names may be nil.
+func MatrixTable(title string, m mat.Matrix, rowNames, columnNames []string) Table {
 	rows, cols := m.Dims()
 	return Table{
 		Title: title, Rows: rows, Cols: cols, RowNames: rowNames, ColumnNames: columnNames,

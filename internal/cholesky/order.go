@@ -1,4 +1,4 @@
-package sparse
+package cholesky
 
 import (
 	"cmp"
@@ -48,7 +48,7 @@ func minimumDegree(ctx context.Context, m *Matrix) ([]clique, error) {
 	n := m.Len()
 	e := &elimination{variables: make([]variable, n), remaining: n, byDegree: make([][]int32, n), mark: make([]int, n)}
 	// A hub would be rescanned in nearly every step, only to be taken last.
-	hubDegree := 10 * max(int(math.Sqrt(float64(n))), len(m.Column)/n)
+	hubDegree := 10 * max(int(math.Sqrt(float64(n))), len(m.Index)/n)
 	hubs := clique{parent: noParent}
 	for i := range e.variables {
 		column, _ := m.Row(i)

@@ -1,4 +1,4 @@
-package datasets
+package labeled
 
 import "gonum.org/v1/gonum/mat"
 

@@ -1,11 +1,4 @@
-// Package view holds the plain data through which a result describes itself,
-// so that it can be shown without importing any plotting. Package display
-// declares one interface for each of these methods:
-//
-//	Tables() []view.Table     shown when the result ends a cell
-//	Spectrum() view.Spectrum  drawn by display.Scree
-//	Axes() view.Axes          drawn by display.Biplot and display.Loadings
-package view
+package labeled
 
 import "gonum.org/v1/gonum/mat"
 

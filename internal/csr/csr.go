@@ -1,0 +1,79 @@
+// Package csr holds the one type for matrices in compressed rows: sparse data,
+// lists of neighbours and weighted graphs.
+package csr
+
+import (
+	"context"
+	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/memory"
+)
+
+// Matrix stores some entries of each row. No column appears twice in a row.
+type Matrix[T float32 | float64] struct {
+	Start []int   // row i owns Start[i]:Start[i+1] of the slices below
+	Index []int32 // each entry's column
+	Value []T
+}
+
+// New returns a matrix of zeros whose rows start at the given entries.
+func New[T float32 | float64](start []int) *Matrix[T] {
+	entries := start[len(start)-1]
+	return &Matrix[T]{Start: start, Index: memory.Make[int32](entries), Value: memory.Make[T](entries)}
+}
+
+// Starts turns the rows' sizes, stored from place 1 on, into their starts.
+func Starts(sizes []int) []int {
+	for i := 1; i < len(sizes); i++ {
+		sizes[i] += sizes[i-1]
+	}
+	return sizes
+}
+
+// Len returns the number of rows.
+func (m *Matrix[T]) Len() int { return len(m.Start) - 1 }
+
+// Row returns the columns and values of row i, without copying.
+func (m *Matrix[T]) Row(i int) (index []int32, value []T) {
+	lo, hi := m.Start[i], m.Start[i+1]
+	return m.Index[lo:hi:hi], m.Value[lo:hi:hi]
+}
+
+// RowSums returns the sum of each row.
+func (m *Matrix[T]) RowSums() []float64 {
+	sums := make([]float64, m.Len())
+	for i := range sums {
+		_, value := m.Row(i)
+		for _, v := range value {
+			sums[i] += float64(v)
+		}
+	}
+	return sums
+}
+
+// Transpose returns the transpose of a matrix with so many columns. Each of its
+// rows is in rising order.
+func (m *Matrix[T]) Transpose(ctx context.Context, cols int) (*Matrix[T], error) {
+	sizes := make([]int, cols+1)
+	for _, j := range m.Index {
+		sizes[j+1]++
+	}
+	t := New[T](Starts(sizes))
+	return t, m.TransposeInto(ctx, t)
+}
+
+// TransposeInto is Transpose into a matrix whose Start is already right.
+func (m *Matrix[T]) TransposeInto(ctx context.Context, t *Matrix[T]) error {
+	next := slices.Clone(t.Start)
+	for i := range m.Len() {
+		if i%1024 == 0 && ctx.Err() != nil {
+			break
+		}
+		index, value := m.Row(i)
+		for e, j := range index {
+			t.Index[next[j]], t.Value[next[j]] = int32(i), value[e]
+			next[j]++
+		}
+	}
+	return ctx.Err()
+}
