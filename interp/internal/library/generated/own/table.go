@@ -47,6 +47,7 @@ var Packages = []table{
 		{Name: "Images", Value: p0.Images},
 		{Name: "LaTeX", Value: p0.LaTeX},
 		{Name: "LaTeXer", Value: (*p0.LaTeXer)(nil)},
+		{Name: "Language", Value: p0.Language},
 		{Name: "Linear", Value: (*p0.Linear)(nil)},
 		{Name: "Lines", Value: p0.Lines},
 		{Name: "Live", Value: p0.Live},

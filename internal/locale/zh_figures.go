@@ -1,0 +1,7 @@
+package locale
+
+func init() {
+	chinese = append(chinese, map[string]string{
+		"count": "频数",
+	})
+}
