@@ -121,6 +121,9 @@ func (s *Session) commit(checked *check.Cell) *lower.Unit {
 	s.scope.Commit(checked)
 	unit := s.program.Lower(checked)
 	s.define(unit)
+	if err := s.program.Publish(); err != nil {
+		panic(err)
+	}
 	return unit
 }
 

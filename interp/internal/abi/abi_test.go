@@ -24,7 +24,7 @@ func stubOf(t *testing.T, fn any) Stub {
 
 func TestDeclaredTypeHasNameAndMethods(t *testing.T) {
 	float := reflect.TypeFor[float64]()
-	d := Declare(Outline{String: "abi.celsius", PkgPath: "abi", Kind: reflect.Float64, Layout: float, Comparable: true, Methods: 2})
+	d := Declare(Outline{String: "abi.celsius", PkgPath: "abi", Kind: reflect.Float64, Layout: float, Comparable: true})
 	d.Define(float)
 	d.SetMethods([]Method{
 		{Name: "Add", Signature: reflect.TypeFor[func(int, float64, string) int](), Direct: stubOf(t, celsius.Add), ViaInterface: stubOf(t, (*celsius).Add)},

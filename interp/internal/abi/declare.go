@@ -1,10 +1,12 @@
 package abi
 
 import (
+	"errors"
 	"go/token"
 	"hash/fnv"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -19,8 +21,7 @@ type Outline struct {
 	// Regular says that two values are equal exactly when their bytes are.
 	Regular bool
 	// Params counts the parameters and results of a function type.
-	Params                  int
-	Methods, PointerMethods int
+	Params int
 }
 
 // Method describes a method of a concrete or an interface type. Lists of
@@ -48,7 +49,7 @@ func Declare(o Outline) *Declared {
 	d := &Declared{outline: o}
 	offsetOf(unsafe.Pointer(d))
 
-	d.value = d.allocate(o.Layout, o.Kind, o.String, o.Params, o.Methods)
+	d.value = d.allocate(o.Layout, o.Kind, o.String, o.Params)
 	if o.PkgPath != "" {
 		d.value.flags |= flagNamed
 	}
@@ -66,27 +67,37 @@ func Declare(o Outline) *Declared {
 		d.copyKindPart(header(o.Layout))
 	}
 
-	d.pointer = d.allocate(reflect.TypeFor[*byte](), reflect.Pointer, "*"+o.String, 0, o.PointerMethods)
+	d.pointer = d.allocate(reflect.TypeFor[*byte](), reflect.Pointer, "*"+o.String, 0)
 	d.pointer.flags |= flagRegularMemory
 	*(**rtype)(kindPart(d.pointer)) = d.value
 	d.value.ptrToThis = offsetOf(unsafe.Pointer(d.pointer))
 	return d
 }
 
-func (d *Declared) allocate(layout reflect.Type, kind reflect.Kind, name string, params, methods int) *rtype {
-	methodsOffset := unsafe.Sizeof(uncommon{}) + uintptr(params)*word
-	// The spare method keeps the address of an empty list within the allocation.
-	size := headerSize(kind) + methodsOffset + uintptr(methods+1)*unsafe.Sizeof(method{})
-	t := (*rtype)(unsafe.Pointer(&make([]uintptr, size/word)[0]))
-	d.keep = append(d.keep, unsafe.Pointer(t))
+// A descriptor finds its methods at an unsigned offset. In one arena, a new list always lies after it.
+var (
+	arena     [8 << 20]uintptr
+	arenaUsed atomic.Uintptr
+)
 
+func reserve(size uintptr) unsafe.Pointer {
+	words := size/word + 1 // the spare one keeps the address of an empty list within the arena
+	end := arenaUsed.Add(words)
+	if end > uintptr(len(arena)) {
+		panic(errors.New("this kernel has no room for more types: restart it"))
+	}
+	return unsafe.Pointer(&arena[end-words])
+}
+
+func (d *Declared) allocate(layout reflect.Type, kind reflect.Kind, name string, params int) *rtype {
+	t := (*rtype)(reserve(headerSize(kind) + unsafe.Sizeof(uncommon{}) + uintptr(params)*word))
 	*t = *header(layout)
 	t.flags = t.flags&(flagMaskOnDemand|flagDirect) | flagUncommon
 	t.kind, t.str, t.ptrToThis = uint8(kind), plainName(name), 0
 	hash := fnv.New32a()
 	hash.Write([]byte(name))
 	t.hash = hash.Sum32() ^ uint32(t.str)
-	*t.uncommon() = uncommon{pkgPath: plainName(d.outline.PkgPath), methodsOffset: uint32(methodsOffset)}
+	*t.uncommon() = uncommon{pkgPath: plainName(d.outline.PkgPath)}
 	return t
 }
 
@@ -152,15 +163,21 @@ func (d *Declared) DefineInterface(methods []Method) {
 	(*interfaceType)(unsafe.Pointer(d.value)).methods = list
 }
 
-// SetMethods fills in the method sets whose sizes the outline gave.
+// SetMethods gives the type and its pointer type their method sets. If the type
+// has been in use, [MethodsChanged] must follow.
 func (d *Declared) SetMethods(value, pointer []Method) {
 	setMethods(d.value, value)
 	setMethods(d.pointer, pointer)
 }
 
+//go:norace
 func setMethods(t *rtype, methods []Method) {
 	u := t.uncommon()
-	list := unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsOffset)), len(methods))
+	// A goroutine may read the new list with the old count, so that many entries are valid.
+	length := max(len(methods), int(u.count))
+	list := unsafe.Slice((*method)(reserve(uintptr(length)*unsafe.Sizeof(method{}))), length)
+	copy(list, unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsOffset)), u.count))
+	var exported uint16
 	for i, m := range methods {
 		list[i] = method{
 			name:         methodName(m.Name, m.PkgPath),
@@ -169,8 +186,9 @@ func setMethods(t *rtype, methods []Method) {
 			direct:       offsetOf(m.Direct.code),
 		}
 		if token.IsExported(m.Name) {
-			u.exported++
+			exported++
 		}
 	}
-	u.count = uint16(len(methods))
+	atomic.StoreUint32(&u.methodsOffset, uint32(uintptr(unsafe.Pointer(unsafe.SliceData(list)))-uintptr(unsafe.Pointer(u))))
+	u.count, u.exported = uint16(len(methods)), exported
 }

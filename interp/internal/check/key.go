@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -130,4 +131,38 @@ func (s *Scope) Current(t *types.Named) *types.Named {
 	}
 	instance, _ := types.Instantiate(nil, latest.Type(), Parts(t), false) // fails only when validating
 	return instance.(*types.Named)
+}
+
+// Newest returns a type in the form that has its newest methods.
+func (s *Scope) Newest(t types.Type) types.Type {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		return s.Current(t)
+	case *types.Pointer:
+		return types.NewPointer(s.Newest(t.Elem()))
+	case *types.Struct:
+		fields, tags := slices.Collect(t.Fields()), make([]string, t.NumFields())
+		for i, f := range fields {
+			if tags[i] = t.Tag(i); f.Embedded() {
+				fields[i] = types.NewField(f.Pos(), f.Pkg(), f.Name(), s.Newest(f.Type()), true)
+			}
+		}
+		return types.NewStruct(fields, tags)
+	}
+	return t
+}
+
+// TakesMethodsFrom reports whether some named types, given by identity, decide the methods of t.
+func (s *Scope) TakesMethodsFrom(t types.Type, names map[int]*types.TypeName) bool {
+	switch t := types.Unalias(elemOrSelf(t)).(type) {
+	case *types.Named:
+		return names[s.ID(t.Obj())] != nil // it is checked again along with what it embeds
+	case *types.Struct:
+		for f := range t.Fields() {
+			if f.Embedded() && s.TakesMethodsFrom(f.Type(), names) {
+				return true
+			}
+		}
+	}
+	return false
 }

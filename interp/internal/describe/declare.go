@@ -18,12 +18,11 @@ import (
 func (t *Table) declare(typ types.Type) reflect.Type {
 	key := t.scope.Key(typ)
 	if d := t.declared[key]; d != nil {
-		return d.descriptor
+		return d.Type()
 	}
-	value, pointer := methodSet(typ), methodSet(types.NewPointer(typ))
 	outline := abi.Outline{
 		String: t.typeString(typ), Kind: kindOf(typ), Layout: t.eraser.Type(typ),
-		Comparable: types.Comparable(typ), Regular: t.regular(typ), Methods: len(value), PointerMethods: len(pointer),
+		Comparable: types.Comparable(typ), Regular: t.regular(typ),
 	}
 	if named, ok := typ.(*types.Named); ok {
 		outline.PkgPath = named.Obj().Pkg().Path()
@@ -31,13 +30,21 @@ func (t *Table) declare(typ types.Type) reflect.Type {
 	if sig, ok := typ.Underlying().(*types.Signature); ok {
 		outline.Params = len(check.Parts(sig))
 	}
-	d := abi.Declare(outline)
-	t.declared[key] = &declared{typ, d.Type()}
+	d := &declared{Declared: abi.Declare(outline), typ: typ}
+	t.declared[key] = d
 	t.undefined = append(t.undefined, func() {
-		t.define(d, typ.Underlying())
-		d.SetMethods(t.methods(value, pointer, abi.IsDirect(d.Type())), t.methods(pointer, pointer, true))
+		t.define(d.Declared, typ.Underlying())
+		d.value, d.pointer = t.methodSets(d)
+		d.SetMethods(d.value, d.pointer)
 	})
 	return d.Type()
+}
+
+// methodSets describes the methods that a type and its pointer type have now.
+func (t *Table) methodSets(d *declared) (value, pointer []abi.Method) {
+	typ := t.scope.Newest(d.typ)
+	pointerSet := methodSet(types.NewPointer(typ))
+	return t.methods(methodSet(typ), pointerSet, abi.IsDirect(d.Type())), t.methods(pointerSet, pointerSet, true)
 }
 
 func (t *Table) define(d *abi.Declared, underlying types.Type) {

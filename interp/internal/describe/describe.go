@@ -3,15 +3,16 @@
 package describe
 
 import (
+	"cmp"
 	"go/types"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
-	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
 // Source supplies what descriptors are made from.
@@ -24,29 +25,24 @@ type Source interface {
 
 // Table holds the descriptors of one session.
 type Table struct {
-	// Replaced is set once some type has had more than one descriptor. Lowered code reads it.
-	Replaced bool
-
 	scope  *check.Scope
 	eraser *erase.Eraser
 	source Source
 
-	declared   map[string]*declared
-	undefined  []func()
-	types      map[string]*reference
-	tabs       map[[2]string]*Tab
-	stubs      map[*form.Slot]abi.Stub
-	methodSets map[int]string // of each named type, when it was last declared
+	declared  map[string]*declared
+	undefined []func()
+	types     map[string]reflect.Type
+	tabs      map[[2]string]*Tab
+	stubs     map[*form.Slot]abi.Stub
+	// Changed since the last Publish:
+	changed []*declared
 }
 
+// declared is a type whose descriptor is ours. It keeps it for good, whatever becomes of its methods.
 type declared struct {
-	typ        types.Type
-	descriptor reflect.Type
-}
-
-type reference struct {
-	typ types.Type
-	ref *rt.Type
+	*abi.Declared
+	typ            types.Type
+	value, pointer []abi.Method
 }
 
 // Tab is the first word of an interface that holds some concrete type.
@@ -61,24 +57,15 @@ type Tab struct {
 func New(scope *check.Scope, eraser *erase.Eraser, source Source) *Table {
 	return &Table{
 		scope: scope, eraser: eraser, source: source,
-		declared: map[string]*declared{}, types: map[string]*reference{}, tabs: map[[2]string]*Tab{},
-		stubs: map[*form.Slot]abi.Stub{}, methodSets: map[int]string{},
+		declared: map[string]*declared{}, types: map[string]reflect.Type{}, tabs: map[[2]string]*Tab{},
+		stubs: map[*form.Slot]abi.Stub{},
 	}
-}
-
-// Type returns a reference to a type's descriptor that follows its replacements.
-func (t *Table) Type(typ types.Type) *rt.Type {
-	key := t.scope.Key(typ)
-	if t.types[key] == nil {
-		t.types[key] = &reference{typ, rt.TypeOf(t.Descriptor(typ))}
-	}
-	return t.types[key].ref
 }
 
 // unimplemented is a word that no interface holds.
 var unimplemented = unsafe.Pointer(new(byte))
 
-// Tab returns the first word for a pair of types, which follows their replacements.
+// Tab returns the first word for a pair of types.
 func (t *Table) Tab(iface, concrete types.Type) *Tab {
 	key := [2]string{t.scope.Key(iface), t.scope.Key(concrete)}
 	if t.tabs[key] == nil {
@@ -88,14 +75,14 @@ func (t *Table) Tab(iface, concrete types.Type) *Tab {
 	return t.tabs[key]
 }
 
+func (t *Table) link(tab *Tab) {
+	abi.Poke(&tab.Word, cmp.Or(abi.Tab(t.Type(tab.iface), t.Type(tab.concrete)), unimplemented))
+}
+
 func (t *Table) fill(tab *Tab) {
-	word := abi.Tab(t.Type(tab.iface).Get(), t.Type(tab.concrete).Get())
-	if word == nil {
-		word = unimplemented
-	}
-	abi.Poke(&tab.Word, word)
-	if iface := tab.iface.Underlying().(*types.Interface); tab.Methods == nil && !iface.Empty() && t.Mutable(tab.concrete) {
-		set := types.NewMethodSet(tab.concrete)
+	t.link(tab)
+	if iface := tab.iface.Underlying().(*types.Interface); !iface.Empty() && t.fromCells(tab.concrete) {
+		set := types.NewMethodSet(t.scope.Newest(tab.concrete))
 		for m := range iface.Methods() {
 			if sel := set.Lookup(m.Pkg(), m.Name()); sel != nil {
 				tab.Methods = append(tab.Methods, t.source.Method(sel))
@@ -104,20 +91,29 @@ func (t *Table) fill(tab *Tab) {
 	}
 }
 
-// Mutable reports whether a type's descriptor can ever be replaced.
-func (t *Table) Mutable(typ types.Type) bool {
-	return t.reaches(typ, func(int) bool { return true }, map[int]bool{})
+// fromCells reports whether a type is written with one that a cell declares.
+func (t *Table) fromCells(typ types.Type) bool {
+	named, ok := types.Unalias(typ).(*types.Named)
+	return ok && t.scope.ID(named.Obj()) != 0 || slices.ContainsFunc(check.Parts(typ), t.fromCells)
 }
 
-// Descriptor returns a type's descriptor as it is now.
-func (t *Table) Descriptor(typ types.Type) reflect.Type {
-	descriptor := t.describe(typ)
+// Type returns a type's descriptor.
+func (t *Table) Type(typ types.Type) reflect.Type {
+	key := t.scope.Key(typ)
+	if t.types[key] == nil {
+		t.types[key] = t.describe(typ)
+		t.finish()
+	}
+	return t.types[key]
+}
+
+// finish defines the types that have been declared.
+func (t *Table) finish() {
 	for len(t.undefined) > 0 {
 		define := t.undefined[0]
 		t.undefined = t.undefined[1:]
 		define()
 	}
-	return descriptor
 }
 
 func (t *Table) describe(typ types.Type) reflect.Type {
@@ -128,7 +124,7 @@ func (t *Table) describe(typ types.Type) reflect.Type {
 		if compiled, ok := t.source.Compiled(typ); ok {
 			return compiled
 		}
-		return t.declare(t.scope.Current(typ))
+		return t.declare(typ)
 	case *types.Pointer:
 		return reflect.PointerTo(t.describe(typ.Elem()))
 	case *types.Slice:

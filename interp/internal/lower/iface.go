@@ -64,11 +64,8 @@ func (b *builder) asInterface(x expr, from, to types.Type) expr {
 		return x
 	}
 	x = b.hold(x)
-	return b.interfaceOf(b.convertTab(x, from, to), field(x, 1))
-}
-
-func (b *builder) convertTab(x expr, from, to types.Type) expr {
-	return b.runtime("Converter "+b.pairKey(from, to), rt.Converter(b.types.Type(from), b.types.Type(to)), field(x, 0))[0]
+	tab := b.runtime("Widener "+b.pairKey(from, to), rt.Widener(b.types.Type(from), b.types.Type(to)), field(x, 0))[0]
+	return b.interfaceOf(tab, field(x, 1))
 }
 
 func (b *builder) typeAssert(v *ssa.TypeAssert) expr {
@@ -77,7 +74,7 @@ func (b *builder) typeAssert(v *ssa.TypeAssert) expr {
 	result := b.newVar(b.eraser.Type(asserted))
 	var extract func()
 	if types.IsInterface(asserted) {
-		tab := b.convertTab(x, static, asserted)
+		tab := b.runtime("Converter "+b.pairKey(static, asserted), rt.Converter(b.types.Type(static), b.types.Type(asserted)), field(x, 0))[0]
 		b.compute(ok, compare(tab, "!=", b.null()))
 		extract = func() { b.compute(result, b.interfaceOf(tab, field(x, 1))) }
 	} else {
@@ -109,8 +106,6 @@ func (b *builder) holds(ok, x expr, static, concrete types.Type) {
 	}
 	if literal, unnamed := types.Unalias(static).(*types.Interface); unnamed && literal.NumMethods() > 0 {
 		b.when(not(ok), thorough) // compiled code has its own descriptor of such an interface
-	} else if b.types.Mutable(concrete) || b.types.Mutable(static) {
-		b.when(b.flag("Replaced", &b.types.Replaced), func() { b.when(not(ok), thorough) })
 	}
 }
 

@@ -28,7 +28,7 @@ func (b *builder) mapType(t types.Type) mapType {
 	m := mapType{key: b.scope.Key(u), elem: b.eraser.Type(u.Elem())}
 	if key := b.directKey(u.Key()); key != nil {
 		m.direct = reflect.MapOf(key, m.elem)
-		m.host = b.machine.Map(rt.TypeOf(m.direct))
+		m.host = b.machine.Map(m.direct)
 	} else {
 		m.host = b.machine.Map(b.types.Type(u))
 	}
@@ -40,7 +40,7 @@ func (b *builder) directKey(key types.Type) reflect.Type {
 	if erased.Kind() != reflect.Struct && erased.Kind() != reflect.Array {
 		return erased
 	}
-	if erased.Size() == 0 || abi.HasPointers(erased) || !abi.IsRegular(b.types.Descriptor(key)) {
+	if erased.Size() == 0 || abi.HasPointers(erased) || !abi.IsRegular(b.types.Type(key)) {
 		return nil
 	}
 	unit := map[int]reflect.Type{1: reflect.TypeFor[uint8](), 2: reflect.TypeFor[uint16](), 4: reflect.TypeFor[uint32](), 8: reflect.TypeFor[uint64]()}

@@ -81,7 +81,7 @@ func (p *Program) Compiled(t *types.Named) (reflect.Type, bool) {
 // Value returns a variable as its true type.
 func (p *Program) Value(v *check.Variable) (value reflect.Value, defined *Unit) {
 	p.begin(nil)
-	value = reflect.NewAt(p.types.Descriptor(v.Type), p.storage(v)).Elem()
+	value = reflect.NewAt(p.types.Type(v.Type), p.storage(v)).Elem()
 	return value, p.end()
 }
 
@@ -103,9 +103,7 @@ func (p *Program) end() *Unit {
 func (p *Program) Lower(cell *check.Cell) *Unit {
 	p.begin(cell)
 	pkg := p.build(cell)
-	if p.types.Update(cell.Types) && p.machine.Quiet() {
-		p.types.Migrate(p.variables())
-	}
+	p.types.Update(cell.Types)
 	p.clear(cell.Cleared)
 	for _, decl := range cell.File.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && isCallable(decl) {
@@ -221,3 +219,6 @@ func (p *Program) useTwins(info *types.Info) {
 		}
 	}
 }
+
+// Publish gives types the methods that the latest cell has declared, once its unit is defined.
+func (p *Program) Publish() error { return p.types.Publish() }

@@ -104,12 +104,6 @@ func (m *Machine) StopAll() {
 	m.cell.Store(&cell{values: context.Background(), over: true})
 }
 
-// Quiet reports whether no goroutine but the calling one can be using the session's values.
-func (m *Machine) Quiet() bool {
-	self := m.current()
-	return len(m.pick(func(g *goroutine) bool { return g != self && !g.idle.Load() && g.stop.Load() == nil })) == 0
-}
-
 // Unheard returns, once, the failures of goroutines while no cell was running.
 func (m *Machine) Unheard() []*Failure {
 	m.mu.Lock()

@@ -29,11 +29,11 @@ func (m *Machine) UnlockMap(table unsafe.Pointer) { m.lockOf(table).Unlock() }
 // function. Keys and elements are passed by address.
 type Map struct {
 	m   *Machine
-	typ *Type
+	typ reflect.Type
 }
 
 // Map returns the operations for a map type.
-func (m *Machine) Map(t *Type) Map { return Map{m, t} }
+func (m *Machine) Map(t reflect.Type) Map { return Map{m, t} }
 
 // lock returns a map's lock if it had to be taken, and else nil.
 func (o Map) lock(table unsafe.Pointer) *mapLock {
@@ -46,7 +46,7 @@ func (o Map) lock(table unsafe.Pointer) *mapLock {
 }
 
 func (o Map) open(table unsafe.Pointer) (reflect.Value, *mapLock) {
-	return abi.Reinterpret(o.typ.Get(), table), o.lock(table)
+	return abi.Reinterpret(o.typ, table), o.lock(table)
 }
 
 func (l *mapLock) release() {
@@ -61,7 +61,7 @@ func keyAt(table reflect.Value, key unsafe.Pointer) reflect.Value {
 
 // Make is the builtin make.
 func (o Map) Make(hint int) unsafe.Pointer {
-	t := o.typ.Get()
+	t := o.typ
 	// The size is only a hint, so an outlandish one is cut down and not refused.
 	most := 16 * LargeAllocation / int(t.Key().Size()+t.Elem().Size()+1)
 	return reflect.MakeMapWithSize(t, max(0, min(hint, most))).UnsafePointer()
@@ -115,7 +115,7 @@ func (o Map) Next(it *Iterator) (key, elem unsafe.Pointer) {
 		it.Next()
 	} else {
 		it.started = true
-		it.Start(o.typ.Get(), it.table)
+		it.Start(o.typ, it.table)
 	}
 	lock.release()
 	return it.Key, it.Elem

@@ -1,0 +1,9 @@
+package interp
+
+import "testing"
+
+func TestTypesKeepTheirIdentity(t *testing.T) {
+	for name, transcript := range readTranscripts(t, "testdata/identity.txt") {
+		t.Run(name, func(t *testing.T) { checkTranscript(t, open(t), transcript) })
+	}
+}
