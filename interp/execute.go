@@ -155,6 +155,9 @@ func (r *run) rebind(variables []*check.Variable) {
 
 // show is called by the cell with the values of its last expression.
 func (r *run) show(values []any) {
+	if r.machine.HoldMaps(values...) {
+		defer r.machine.ReleaseMaps()
+	}
 	var bundles []lang.Bundle
 	for _, v := range values {
 		if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Func && t.NumMethod() == 0 {

@@ -122,7 +122,7 @@ func TestRecursion(t *testing.T) {
 
 func TestCrashIsShownAfterRestart(t *testing.T) {
 	job := childJob{CrashFile: filepath.Join(t.TempDir(), "crash")}
-	job.Cells = []string{"import \"sync\"\nvar l sync.Locker = new(sync.Mutex)\nl.Unlock()"}
+	job.Cells = []string{"import \"sync\"\nvar l interface{ Unlock() } = new(sync.Mutex)\nl.Unlock()"}
 	if _, err := inChild(t, job, time.Minute); err == nil {
 		t.Fatal("the process survived, so this test needs another way to kill it")
 	}

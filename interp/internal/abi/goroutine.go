@@ -3,7 +3,10 @@ package abi
 import "unsafe"
 
 // Goroutine identifies a goroutine for as long as it lives.
-type Goroutine *struct{ stackLow, stackHigh uintptr }
+type Goroutine = *Stack
+
+// Stack is the start of the runtime's record of a goroutine.
+type Stack struct{ stackLow, stackHigh uintptr }
 
 // Current returns the calling goroutine.
 func Current() Goroutine

@@ -8,7 +8,7 @@
 package library
 
 //go:generate go run ./gen own
-//go:generate go run ./gen std gonum twins
+//go:generate go run ./gen std gonum
 
 import (
 	"bytes"
@@ -47,6 +47,7 @@ type Library struct {
 	compiled map[string]*compiled
 	// packages also holds incomplete ones, which others' export data mentions.
 	packages map[string]*types.Package
+	twins    map[*types.Package]*Source
 	crawler  crawler
 	methods  map[*types.Func]reflect.Value
 }
@@ -69,6 +70,7 @@ func New(fset *token.FileSet) *Library {
 		platform: archive.Variant(runtime.GOOS, runtime.GOARCH),
 		compiled: map[string]*compiled{},
 		packages: map[string]*types.Package{"unsafe": types.Unsafe},
+		twins:    map[*types.Package]*Source{},
 		methods:  map[*types.Func]reflect.Value{},
 	}
 	add := func(tables []symbol.Package, archives embed.FS) {

@@ -7,10 +7,12 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/eigenbook/eigenbook/interp/internal/library/archive"
+	"github.com/eigenbook/eigenbook/interp/internal/library/generated/own"
 )
 
 // lookup finds "Name" or "Name.Member" in a package.
@@ -162,7 +164,6 @@ func TestEachPlatformHasItsOwnConstants(t *testing.T) {
 }
 
 func TestTwinsMatchTheirOriginals(t *testing.T) {
-	spell := func(fn *types.Func) string { return types.ObjectString(fn, (*types.Package).Name) }
 	l := New(token.NewFileSet())
 	for _, path := range []string{"slices", "maps", "cmp", "iter", "errors", "sync", "math/rand/v2", "reflect"} {
 		pkg, err := l.Import(path)
@@ -175,8 +176,16 @@ func TestTwinsMatchTheirOriginals(t *testing.T) {
 				continue
 			}
 			body, source, ok := l.Body(fn)
-			if !ok || spell(body) != spell(fn) {
-				t.Fatalf("the twin of %v is %v", fn, body)
+			if !ok {
+				t.Fatalf("%v has no twin", fn)
+			}
+			var params []types.Type
+			for param := range fn.Signature().TypeParams().TypeParams() {
+				params = append(params, param)
+			}
+			got, err := types.Instantiate(nil, body.Type(), params, true)
+			if want, _ := types.Instantiate(nil, fn.Type(), params, false); err != nil || !types.Identical(got, want) {
+				t.Errorf("the twin of %v is %v: %v", fn, body, err)
 			}
 			if len(source.Info.InitOrder) > 0 {
 				t.Errorf("the twin of %s has variables", path)
@@ -185,6 +194,36 @@ func TestTwinsMatchTheirOriginals(t *testing.T) {
 	}
 	if _, _, ok := l.Body(lookup(t, l, "unique", "Make").(*types.Func)); ok {
 		t.Error("unique.Make has a body")
+	}
+}
+
+// ContextTwin panics at a twin that a cell could not call in its function's place.
+func TestEveryContextTwinIsUsed(t *testing.T) {
+	l := New(token.NewFileSet())
+	for _, table := range own.Packages {
+		pkg, err := l.Import(table.Path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var funcs []*types.Func
+		for _, name := range pkg.Scope().Names() {
+			if fn, ok := pkg.Scope().Lookup(name).(*types.Func); ok {
+				funcs = append(funcs, fn)
+			} else if named, ok := pkg.Scope().Lookup(name).Type().(*types.Named); ok && named.Obj().Name() == name {
+				funcs = slices.AppendSeq(funcs, named.Methods())
+			}
+		}
+		used := map[string]bool{}
+		for _, fn := range funcs {
+			if _, compiled := l.Func(fn); compiled {
+				used[fn.FullName()+"Context"] = l.ContextTwin(fn).IsValid()
+			}
+		}
+		for _, fn := range funcs {
+			if fn.Exported() && strings.HasSuffix(fn.Name(), "Context") && !used[fn.FullName()] {
+				t.Errorf("%s is the twin of nothing", fn.FullName())
+			}
+		}
 	}
 }
 

@@ -24,6 +24,10 @@ type Source struct {
 func (l *Library) Body(fn *types.Func) (*types.Func, *Source, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	// A twin's own calls are pointed at twins once, and stay so for every later program.
+	if source := l.twins[fn.Pkg()]; source != nil {
+		return fn, source, true
+	}
 	c := l.owner(fn)
 	if c == nil || !fn.Exported() || fn.Signature().TypeParams().Len() == 0 {
 		return nil, nil, false
@@ -42,6 +46,7 @@ func (l *Library) Body(fn *types.Func) (*types.Func, *Source, bool) {
 		}
 		c.twin = source
 	}
+	l.twins[c.twin.Pkg] = c.twin
 	body, ok := c.twin.Pkg.Scope().Lookup(fn.Name()).(*types.Func)
 	if !ok {
 		return nil, nil, false

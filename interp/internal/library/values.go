@@ -1,6 +1,8 @@
 package library
 
 import (
+	"context"
+	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
@@ -45,6 +47,28 @@ func (l *Library) method(recv types.Type, name string) reflect.Value {
 	}
 	method, _ := t.MethodByName(name)
 	return method.Func
+}
+
+// ContextTwin returns the function or method that is fn with a context first,
+// and has "Context" after its name. It is the zero value if there is none.
+func (l *Library) ContextTwin(fn *types.Func) reflect.Value {
+	found, at := fn.Pkg().Scope().Lookup(fn.Name()+"Context"), 0
+	if recv := fn.Signature().Recv(); recv != nil {
+		found, _, _ = types.LookupFieldOrMethod(recv.Type(), true, fn.Pkg(), fn.Name()+"Context")
+		at = 1
+	}
+	twinFunc, ok := found.(*types.Func)
+	if !ok {
+		return reflect.Value{}
+	}
+	plain, _ := l.Func(fn)
+	twin, _ := l.Func(twinFunc)
+	t := plain.Type()
+	params := slices.Insert(slices.Collect(t.Ins()), at, reflect.TypeFor[context.Context]())
+	if want := reflect.FuncOf(params, slices.Collect(t.Outs()), t.IsVariadic()); twin.Type() != want {
+		panic(fmt.Sprintf("library: %s must be a %v", twinFunc.FullName(), want))
+	}
+	return twin
 }
 
 // Var returns a pointer to a package's variable.

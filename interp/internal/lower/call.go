@@ -60,6 +60,9 @@ func (b *builder) arguments(c *ssa.CallCommon) []expr {
 // invoke calls a method of an interface.
 func (b *builder) invoke(c *ssa.CallCommon) []expr {
 	receiver := b.hold(b.use(c.Value))
+	if substitute, ok := b.substitutes["("+c.Value.Type().String()+")."+c.Method.Name()]; ok {
+		return b.runtime(c.Method.FullName(), substitute, append([]expr{receiver}, b.arguments(c)...)...)
+	}
 	methods := slices.Collect(c.Value.Type().Underlying().(*types.Interface).Methods())
 	i := slices.IndexFunc(methods, func(m *types.Func) bool { return m.Id() == c.Method.Id() })
 	if named, ok := types.Unalias(c.Value.Type()).(*types.Named); ok {

@@ -1,11 +1,8 @@
 package lower
 
 import (
-	"cmp"
-	"context"
 	"go/types"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"unsafe"
@@ -16,6 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/library/twin"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -100,13 +98,6 @@ func (p *Program) define(s *form.Slot, fn *ssa.Function) {
 	p.queue = append(p.queue, func() { p.unit.Definitions[s] = p.function(fn) })
 }
 
-// compiledInstances replaces the generic functions whose speed matters most in yaegi.
-var compiledInstances = map[string]any{
-	"twin/slices.Sort[[](int,)][int]":         slices.Sort[[]int],
-	"twin/slices.Sort[[](float64,)][float64]": slices.Sort[[]float64],
-	"twin/slices.Sort[[](string,)][string]":   slices.Sort[[]string],
-}
-
 // compiledFunc returns the compiled code of a function, if no cell or twin has to supply it.
 func (p *Program) compiledFunc(fn *ssa.Function) (reflect.Value, bool) {
 	obj, _ := fn.Object().(*types.Func)
@@ -114,8 +105,7 @@ func (p *Program) compiledFunc(fn *ssa.Function) (reflect.Value, bool) {
 		return reflect.Value{}, false
 	}
 	if fn.Blocks != nil {
-		instance, ok := compiledInstances[obj.FullName()+p.typeArgsKey(fn)]
-		return reflect.ValueOf(instance), ok
+		return twin.Compiled(obj.FullName(), p.eraser.Signature(fn.Signature))
 	}
 	code, ok := p.libraryFunc(obj)
 	if !ok {
@@ -141,34 +131,9 @@ func (p *Program) libraryFunc(fn *types.Func) (reflect.Value, bool) {
 	}
 	code, ok := p.library.Func(fn)
 	if ok && strings.HasPrefix(fn.Pkg().Path(), ownModule) {
-		code = cmp.Or(p.withContext(fn, code.Type()), code)
+		code = p.machine.Interruptible(code, p.library.ContextTwin(fn))
 	}
 	return code, ok
-}
-
-// withContext returns a function that calls fn's Context twin with the cell's
-// context, or the zero value if there is no twin.
-func (p *Program) withContext(fn *types.Func, signature reflect.Type) reflect.Value {
-	twin, position := fn.Pkg().Scope().Lookup(fn.Name()+"Context"), 0
-	if recv := fn.Signature().Recv(); recv != nil {
-		twin, _, _ = types.LookupFieldOrMethod(recv.Type(), false, fn.Pkg(), fn.Name()+"Context")
-		position = 1
-	}
-	twinFunc, ok := twin.(*types.Func)
-	if !ok {
-		return reflect.Value{}
-	}
-	code, ok := p.library.Func(twinFunc)
-	if !ok || code.Type().NumIn() != signature.NumIn()+1 || code.Type().In(position) != reflect.TypeFor[context.Context]() {
-		return reflect.Value{}
-	}
-	machine, call := p.machine, code.Call
-	if signature.IsVariadic() {
-		call = code.CallSlice
-	}
-	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
-		return call(slices.Insert(args, position, reflect.ValueOf(machine.Context())))
-	})
 }
 
 // variableOf returns the session's variable behind a global, or nil for a compiled package's.

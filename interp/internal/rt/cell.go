@@ -39,6 +39,7 @@ func Interruption() *Failure { return &Failure{Kind: Interrupted, Message: "the 
 // cell is one run. Its flags are guarded by the machine's mutex.
 type cell struct {
 	values    context.Context
+	interrupt <-chan struct{}
 	failed    chan *Failure
 	stopped   bool
 	over      bool
@@ -60,7 +61,7 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 	if ctx.Err() != nil {
 		return Interruption()
 	}
-	c := &cell{values: context.WithoutCancel(ctx), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
+	c := &cell{values: context.WithoutCancel(ctx), interrupt: ctx.Done(), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
 	main := m.admit(c)
 	go main.run(true, job.Main)

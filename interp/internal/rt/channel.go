@@ -94,6 +94,7 @@ func (m *Machine) await(cases ...reflect.SelectCase) (chosen int, v reflect.Valu
 	if g == nil {
 		return reflect.Select(cases)
 	}
+	defer m.lendMaps()()
 	g.idle.Store(true)
 	chosen, v, ok = reflect.Select(append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(g.ctx.Done())}))
 	g.idle.Store(false)

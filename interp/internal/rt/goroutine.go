@@ -24,6 +24,7 @@ type goroutine struct {
 	idle      atomic.Bool // waiting for a channel or a lock
 	unwinding atomic.Bool // running deferred calls for a panic
 
+	locks        heldLocks
 	exitingSince time.Time
 	stoppedAt    []Call
 	calls        callStack
@@ -80,6 +81,9 @@ func (g *goroutine) run(isMain bool, f func()) {
 	}
 	m.index.Store(g.id, g)
 	defer func() {
+		if g.stop.Load() != nil {
+			g.locks.release()
+		}
 		if m.main.CompareAndSwap(g, nil) {
 			abi.Poke(&m.MainStack, noStack)
 		}
@@ -99,6 +103,7 @@ func (g *goroutine) run(isMain bool, f func()) {
 		failure.Message = "panic"
 		g.try(func() { failure.Message = describePanic(p.value) })
 		m.fail(failure)
+		g.locks.release()
 	}
 }
 

@@ -40,6 +40,8 @@ type Machine struct {
 	stopped  int
 	unheard  []*Failure // of goroutines that failed between cells
 	mapLocks [64]mapLock
+	// mapHolder is the goroutine, if any, that has all the mapLocks.
+	mapHolder atomic.Pointer[abi.Stack]
 }
 
 // Tiers is what the machine needs of the native tier.

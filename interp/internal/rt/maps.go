@@ -2,6 +2,7 @@ package rt
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -20,10 +21,58 @@ func (m *Machine) lockOf(table unsafe.Pointer) *mapLock {
 }
 
 // LockMap begins an operation on a map while the machine is Threaded.
-func (m *Machine) LockMap(table unsafe.Pointer) { m.lockOf(table).Lock() }
+func (m *Machine) LockMap(table unsafe.Pointer) {
+	if !m.holdsMaps() {
+		m.lockOf(table).Lock()
+	}
+}
 
 // UnlockMap ends what LockMap began.
-func (m *Machine) UnlockMap(table unsafe.Pointer) { m.lockOf(table).Unlock() }
+func (m *Machine) UnlockMap(table unsafe.Pointer) {
+	if !m.holdsMaps() {
+		m.lockOf(table).Unlock()
+	}
+}
+
+func (m *Machine) holdsMaps() bool {
+	holder := m.mapHolder.Load()
+	return holder != nil && holder == abi.Current()
+}
+
+// HoldMaps keeps other goroutines from all maps while compiled code reads some
+// values. If it had to, it is true, and ReleaseMaps must follow.
+func (m *Machine) HoldMaps(values ...any) bool {
+	if !slices.ContainsFunc(values, mayBearMap) || m.holdsMaps() {
+		return false
+	}
+	m.takeMaps()
+	return true
+}
+
+func (m *Machine) takeMaps() {
+	for i := range m.mapLocks {
+		m.mapLocks[i].Lock()
+	}
+	m.mapHolder.Store(abi.Current())
+}
+
+// ReleaseMaps ends what HoldMaps began.
+func (m *Machine) ReleaseMaps() {
+	m.mapHolder.Store(nil)
+	for i := range m.mapLocks {
+		m.mapLocks[i].Unlock()
+	}
+}
+
+// lendMaps suspends the calling goroutine's hold, if it has one, while it waits
+// for another: a String method may need the mutex of a goroutine that needs a map.
+func (m *Machine) lendMaps() (resume func()) {
+	if !m.holdsMaps() {
+		return func() {}
+	}
+	m.ReleaseMaps()
+	return m.takeMaps
+}
 
 // Map performs the operations of one map type with that type's own hash
 // function. Keys and elements are passed by address.
@@ -37,7 +86,7 @@ func (m *Machine) Map(t reflect.Type) Map { return Map{m, t} }
 
 // lock returns a map's lock if it had to be taken, and else nil.
 func (o Map) lock(table unsafe.Pointer) *mapLock {
-	if !o.m.Threaded {
+	if !o.m.Threaded || o.m.holdsMaps() {
 		return nil
 	}
 	lock := o.m.lockOf(table)

@@ -1,10 +1,14 @@
 package rt
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"log"
+	"maps"
 	"os/exec"
 	"reflect"
 	"strings"
@@ -17,7 +21,7 @@ import (
 // Substitutes returns replacements, by full name, for the library functions
 // that would block past an interrupt or end the process.
 func (m *Machine) Substitutes() map[string]any {
-	return map[string]any{
+	substitutes := map[string]any{
 		"time.Sleep": m.sleep,
 		"time.AfterFunc": func(d time.Duration, f func()) *time.Timer {
 			return time.AfterFunc(d, m.Later(f))
@@ -29,14 +33,12 @@ func (m *Machine) Substitutes() map[string]any {
 			return exec.CommandContext(m.Context(), name, args...)
 		},
 
-		"(*sync.Mutex).Lock":      func(l *sync.Mutex) { m.acquire(l.TryLock, l) },
-		"(*sync.RWMutex).Lock":    func(l *sync.RWMutex) { m.acquire(l.TryLock, l) },
-		"(*sync.RWMutex).RLock":   func(l *sync.RWMutex) { m.acquire(l.TryRLock, l.RLocker()) },
-		"(*sync.Mutex).Unlock":    func(l *sync.Mutex) { m.requireLocked(l, "unlock of unlocked mutex"); l.Unlock() },
-		"(*sync.RWMutex).Unlock":  func(l *sync.RWMutex) { m.requireLocked(l, "Unlock of unlocked RWMutex"); l.Unlock() },
-		"(*sync.RWMutex).RUnlock": func(l *sync.RWMutex) { m.requireLocked(l, "RUnlock of unlocked RWMutex"); l.RUnlock() },
-		"(*sync.WaitGroup).Wait":  m.waitGroup,
-		"(*sync.Cond).Wait":       m.waitCond,
+		"bufio.NewScanner":         func(r io.Reader) *bufio.Scanner { return bufio.NewScanner(stoppingReader{m, r}) },
+		"encoding/json.NewDecoder": func(r io.Reader) *json.Decoder { return json.NewDecoder(stoppingReader{m, r}) },
+
+		"gonum.org/v1/gonum/optimize.Minimize": minimize,
+
+		"(*sync.WaitGroup).Wait": m.waitGroup,
 		"(*sync.WaitGroup).Go": func(wg *sync.WaitGroup, f func()) {
 			wg.Add(1)
 			g := m.admit(m.owner())
@@ -86,6 +88,9 @@ func (m *Machine) Substitutes() map[string]any {
 			dst.Mul(a, b)
 		},
 	}
+	maps.Copy(substitutes, m.lockSubstitutes())
+	maps.Copy(substitutes, m.printSubstitutes())
+	return substitutes
 }
 
 const matPath = "gonum.org/v1/gonum/mat"
@@ -116,39 +121,6 @@ func (m *Machine) sleep(d time.Duration) {
 	}
 }
 
-func (m *Machine) awaitClose(c chan struct{}) {
-	m.await(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(c)})
-}
-
-// acquire waits for a lock on another goroutine, which gives it back if this one is stopped first.
-func (m *Machine) acquire(try func() bool, l sync.Locker) {
-	if try() {
-		return
-	}
-	locked, taken := make(chan struct{}), make(chan bool, 1)
-	go func() {
-		l.Lock()
-		close(locked)
-		if !<-taken {
-			l.Unlock()
-		}
-	}()
-	defer close(taken)
-	m.awaitClose(locked)
-	taken <- true
-}
-
-// requireLocked fails the cell where package sync would end the process.
-func (m *Machine) requireLocked(l interface {
-	TryLock() bool
-	Unlock()
-}, problem string) {
-	if l.TryLock() {
-		l.Unlock()
-		m.Fail(Panicked, "fatal error: sync: "+problem)
-	}
-}
-
 func (m *Machine) waitGroup(wg *sync.WaitGroup) {
 	done := make(chan struct{})
 	go func() {
@@ -157,15 +129,33 @@ func (m *Machine) waitGroup(wg *sync.WaitGroup) {
 		defer func() { _ = recover() }()
 		wg.Wait()
 	}()
-	m.awaitClose(done)
+	m.await(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(done)})
 }
 
-func (m *Machine) waitCond(c *sync.Cond) {
-	m.with(func(g *goroutine) {
-		// Taking the lock first means that the broadcast cannot precede the wait.
-		defer context.AfterFunc(g.ctx, func() { c.L.Lock(); defer c.L.Unlock(); c.Broadcast() })()
-		g.idle.Store(true)
-		c.Wait()
-		g.idle.Store(false)
-	})
+// stoppingReader ends an interrupted goroutine before its caller sees the EOF
+// that woke it, since a Scanner or a Decoder would remember that for good.
+type stoppingReader struct {
+	m *Machine
+	r io.Reader
+}
+
+func (s stoppingReader) Read(buf []byte) (int, error) {
+	n, err := s.r.Read(buf)
+	if g := s.m.current(); err != nil && g != nil && s.m.interrupting() {
+		// The EOF can arrive just before the order to stop.
+		select {
+		case <-g.ctx.Done():
+			g.checkStop()
+		case <-time.After(cleanupTime):
+		}
+	}
+	return n, err
+}
+
+// interrupting reports whether a cell is running that has been interrupted.
+func (m *Machine) interrupting() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	c := m.cell.Load()
+	return !c.over && isClosed(c.interrupt)
 }

@@ -48,9 +48,6 @@ func rebuild(name string) error {
 }
 
 func generate(name string) (output, error) {
-	if name == "twins" {
-		return copyTwins()
-	}
 	g, ok := groups[name]
 	if !ok {
 		return nil, fmt.Errorf("there is no group %q", name)

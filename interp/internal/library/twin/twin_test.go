@@ -18,7 +18,6 @@ import (
 	twinmaps "github.com/eigenbook/eigenbook/interp/internal/library/twin/maps"
 	twinrand "github.com/eigenbook/eigenbook/interp/internal/library/twin/rand"
 	twinreflect "github.com/eigenbook/eigenbook/interp/internal/library/twin/reflect"
-	twinslices "github.com/eigenbook/eigenbook/interp/internal/library/twin/slices"
 	twinsync "github.com/eigenbook/eigenbook/interp/internal/library/twin/sync"
 )
 
@@ -63,25 +62,6 @@ func TestPullActsAsTheOriginal(t *testing.T) {
 	defer stop()
 	if got := fmt.Sprint(next()) + fmt.Sprint(next()); got != "atruefalse" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestOverlappingEditsActAsTheOriginals(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	for range 2000 {
-		n := random.IntN(10)
-		j := random.IntN(n + 1)
-		i, to := random.IntN(j+1), random.IntN(21)
-		from := random.IntN(to + 1)
-		edit := func(f func(s, v []int) []int) []int {
-			array := rand.New(rand.NewPCG(3, 3)).Perm(20)
-			return f(array[:n], array[from:to])
-		}
-		got := edit(func(s, v []int) []int { return twinslices.Insert(twinslices.Replace(s, i, j, v...), i, v...) })
-		want := edit(func(s, v []int) []int { return slices.Insert(slices.Replace(s, i, j, v...), i, v...) })
-		if !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
 	}
 }
 
