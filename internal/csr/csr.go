@@ -4,6 +4,7 @@ package csr
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -76,4 +77,40 @@ func (m *Matrix[T]) TransposeInto(ctx context.Context, t *Matrix[T]) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// At returns an entry of a matrix whose rows are in rising order.
+func (m *Matrix[T]) At(i, j int) float64 {
+	index, value := m.Row(i)
+	if e, found := slices.BinarySearch(index, int32(j)); found {
+		return float64(value[e])
+	}
+	return 0
+}
+
+// DoNonZero calls f for each entry, row by row.
+func (m *Matrix[T]) DoNonZero(f func(i, j int, v float64)) {
+	for i := range m.Len() {
+		index, value := m.Row(i)
+		for e, j := range index {
+			f(i, int(j), float64(value[e]))
+		}
+	}
+}
+
+// Valid says whether the three lists, which may come from a file, describe a
+// matrix with so many columns.
+func (m *Matrix[T]) Valid(cols int) bool {
+	return len(m.Start) > 0 && m.Start[0] == 0 && slices.IsSorted(m.Start) && m.Start[m.Len()] == len(m.Index) && len(m.Index) == len(m.Value) &&
+		cols <= math.MaxInt32 && !slices.ContainsFunc(m.Index, func(j int32) bool { return j < 0 || int(j) >= cols })
+}
+
+// Sorted says whether every row is in rising order.
+func (m *Matrix[T]) Sorted() bool {
+	for i := range m.Len() {
+		if index, _ := m.Row(i); !slices.IsSorted(index) {
+			return false
+		}
+	}
+	return true
 }

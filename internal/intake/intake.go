@@ -16,32 +16,44 @@ import (
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-// ErrNilContext is the error for a context that is nil.
-var ErrNilContext = errors.New("the context is nil; pass context.Background()")
-
 // Read returns X stored by rows, which may share X's elements, and the names of
 // its columns, or nil. X must have at least minRows rows.
 func Read(ctx context.Context, X mat.Matrix, minRows int) (m linalg.Dense, names []string, err error) {
-	rows, cols, ok := dims(X)
-	switch {
-	case ctx == nil:
-		return m, nil, ErrNilContext
-	case !ok:
-		return m, nil, errors.New("the matrix is nil; check the error of the call that made it")
-	case rows <= 0 || cols <= 0:
-		return m, nil, errors.New("the matrix is empty: it has no rows or no columns")
-	case rows < minRows:
-		return m, nil, fmt.Errorf("at least %d rows are needed, but the matrix has %d; each sample is a row", minRows, rows)
+	rows, cols, err := shape(ctx, X, minRows)
+	if err != nil {
+		return m, nil, err
 	}
 	names = labeled.ColumnNames(X)
 	if raw, ok := X.(mat.RawMatrixer); ok && raw.RawMatrix().Rows == rows && raw.RawMatrix().Cols == cols {
 		return linalg.FromMat(raw), names, ctx.Err()
 	}
-	if err := memory.Check(8*float64(rows)*float64(cols), fmt.Sprintf("a copy of the %d×%d matrix", rows, cols)); err != nil {
+	if err := checkCopyFits(rows, cols); err != nil {
+		if IsSparse(X) {
+			err = fmt.Errorf("%w; this call needs dense rows, so first reduce the sparse ones with dimred.SVD or PCA", err)
+		}
 		return m, nil, err
 	}
 	m = linalg.New[float64](rows, cols)
 	return m, names, fill(ctx, m, X)
+}
+
+func shape(ctx context.Context, X mat.Matrix, minRows int) (rows, cols int, err error) {
+	rows, cols, ok := dims(X)
+	switch {
+	case ctx == nil:
+		err = ErrNilContext
+	case !ok:
+		err = errors.New("the matrix is nil; check the error of the call that made it")
+	case rows <= 0 || cols <= 0:
+		err = errors.New("the matrix is empty: it has no rows or no columns")
+	case rows < minRows:
+		err = fmt.Errorf("at least %d rows are needed, but the matrix has %d; each sample is a row", minRows, rows)
+	}
+	return rows, cols, err
+}
+
+func checkCopyFits(rows, cols int) error {
+	return memory.Check(8*float64(rows)*float64(cols), fmt.Sprintf("a copy of the %d×%d matrix", rows, cols))
 }
 
 // dims is X.Dims, or false if X is nil, a nil pointer, or a wrapper around one.
@@ -58,6 +70,10 @@ func fill(ctx context.Context, m linalg.Dense, X mat.Matrix) error {
 				linalg.Copy(m.RowRange(lo, hi), linalg.FromMat(raw).ColRange(lo, hi).T())
 			})
 		}
+	}
+	if visit := entries(X); visit != nil {
+		visit(func(i, j int, v float64) { m.Row(i)[j] += v })
+		return ctx.Err()
 	}
 	// A user's own At method may not be safe to call from several goroutines.
 	for i := 0; i < m.Rows && ctx.Err() == nil; i++ {
@@ -84,11 +100,15 @@ func CheckFinite(ctx context.Context, m linalg.Dense, names []string) error {
 	for i := range m.Rows {
 		for j, v := range m.Row(i) {
 			if math.IsNaN(v) || math.IsInf(v, 0) {
-				return fmt.Errorf("row %d, %s is %v; drop or fill in missing and infinite values first", i, Column(names, j), v)
+				return notFinite(i, Column(names, j), v)
 			}
 		}
 	}
 	return nil
+}
+
+func notFinite(row int, column string, v float64) error {
+	return fmt.Errorf("row %d, %s is %v; drop or fill in missing and infinite values first", row, column, v)
 }
 
 // Column names column j for a message: column 3, or column 3 ("ash").

@@ -1,6 +1,7 @@
 package neighbors
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +22,22 @@ const (
 	// Precomputed says that the matrix already holds distances.
 	Precomputed
 )
+
+// String returns the name of the metric.
+func (m Metric) String() string {
+	if m < Euclidean || m > Precomputed {
+		return fmt.Sprintf("Metric(%d)", int(m))
+	}
+	return [...]string{"Euclidean", "Cosine", "Manhattan", "Precomputed"}[m]
+}
+
+// Check returns an error unless m is one of the four.
+func (m Metric) Check() error {
+	if m < Euclidean || m > Precomputed {
+		return fmt.Errorf("the metric is %v, but must be Euclidean, Cosine, Manhattan or Precomputed", m)
+	}
+	return nil
+}
 
 // Distance measures from a to b in float64, without overflow or underflow on
 // the way. It must not be called on Precomputed.

@@ -65,8 +65,8 @@ type search struct {
 }
 
 func newSearch(ref, query *mat.Dense, metric Metric) (*search, error) {
-	if metric < Euclidean || metric > Precomputed {
-		return nil, fmt.Errorf("unknown metric %d; use Euclidean, Cosine, Manhattan or Precomputed", metric)
+	if err := metric.Check(); err != nil {
+		return nil, err
 	}
 	s := &search{ref: newPoints(ref, metric), self: query == nil, metric: metric, radius: math.Inf(1)}
 	s.query = s.ref

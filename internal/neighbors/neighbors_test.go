@@ -132,7 +132,7 @@ func TestRefusals(t *testing.T) {
 		"ask for 1 to 4":   failure(Nearest(t.Context(), x, nil, 5, Euclidean)),
 		"have 3 columns":   failure(Nearest(t.Context(), x, generate(5, 3, 1, normal), 1, Euclidean)),
 		"each of the 5":    failure(Nearest(t.Context(), x, nil, 1, Precomputed)),
-		"unknown metric":   failure(Nearest(t.Context(), x, nil, 1, 9)),
+		"Metric(9)":        failure(Nearest(t.Context(), x, nil, 1, 9)),
 		"zero or more":     failure(Within(t.Context(), x, nil, math.NaN(), Euclidean)),
 		"overflow":         failure(Nearest(t.Context(), mat.NewDense(2, 1, []float64{-1e308, 1e308}), nil, 1, Euclidean)),
 		"context canceled": failure(Nearest(cancelled, x, nil, 1, Euclidean)),

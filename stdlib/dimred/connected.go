@@ -42,9 +42,9 @@ func neighborCount(option, usual, rows int) (int, error) {
 // nil, of each row of fitted.
 func (h neighborhood) find(ctx context.Context, fitted linalg.Dense, query *mat.Dense) (*neighbors.Lists, error) {
 	if h.count == 0 {
-		return neighbors.Within(ctx, linalg.ToMat(fitted), query, h.radius, neighbors.Metric(h.metric))
+		return neighbors.Within(ctx, linalg.ToMat(fitted), query, h.radius, h.metric)
 	}
-	return neighbors.Nearest(ctx, linalg.ToMat(fitted), query, h.count, neighbors.Metric(h.metric))
+	return neighbors.Nearest(ctx, linalg.ToMat(fitted), query, h.count, h.metric)
 }
 
 // findConnected lists the neighbours of each row. If they do not join all rows,

@@ -11,7 +11,6 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
@@ -28,14 +27,14 @@ func DistancesContext(ctx context.Context, X mat.Matrix, metric Metric) (_ *mat.
 	if metric == Precomputed {
 		return nil, errors.New("the metric is Precomputed, which leaves nothing to measure; use Euclidean, Cosine or Manhattan")
 	}
-	in, err := metric.read(ctx, X, 1)
+	in, err := readMeasured(ctx, X, metric, 1)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkTableFits(squareBytes(in.Rows), in.Rows, "Neighbors finds the nearest rows without it"); err != nil {
 		return nil, err
 	}
-	ruler, err := metric.ruler(ctx, in)
+	ruler, err := pairwise.NewRuler(ctx, in.Dense, metric)
 	if err != nil {
 		return nil, err
 	}
@@ -83,10 +82,6 @@ func DoubleCenterContext(ctx context.Context, M mat.Matrix) (_ *mat.Dense, err e
 		linalg.CenterRows(centered.RowRange(lo, hi))
 	})
 	return finiteResult(ctx, centered, err)
-}
-
-func (m Metric) ruler(ctx context.Context, in input) (*pairwise.Ruler, error) {
-	return pairwise.NewRuler(ctx, in.Dense, neighbors.Metric(m))
 }
 
 func squareBytes(n int) float64 { return 8 * float64(n) * float64(n) }

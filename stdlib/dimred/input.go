@@ -2,7 +2,6 @@ package dimred
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -27,16 +26,8 @@ type columns struct {
 	names []string // nil if the columns have none
 }
 
-// named puts the name of a public function before the error that it returns:
-//
-//	defer named("PCA", &err)
-//
-// A cancelled context's error is left as it is.
-func named(function string, err *error) {
-	if *err != nil && !errors.Is(*err, context.Canceled) && !errors.Is(*err, context.DeadlineExceeded) {
-		*err = fmt.Errorf("%s: %w", function, *err)
-	}
-}
+// named is deferred by every public function, to put its name before its error.
+func named(function string, err *error) { intake.Named(function, err) }
 
 // readInput checks that X is a matrix of finite numbers with at least minRows rows.
 func readInput(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
@@ -91,13 +82,6 @@ func numbered(prefix string, first, n int) []string {
 	return names
 }
 
-// errChanged is what Transform returns once a user has put a list or matrix of
-// the wrong size into the result.
-var errChanged = errors.New("the sizes of the result's fields no longer fit together; undo the change to them, or fit again")
-
-// errNotFitted is what the methods of a nil or hand-made result return.
-var errNotFitted = errors.New("the result is nil or empty; check the error of the call that made it")
-
 // read is readInput for new rows, which must have the columns that were fitted.
 func (c columns) read(ctx context.Context, X mat.Matrix) (input, error) {
 	in, err := c.readShape(ctx, X)
@@ -110,7 +94,7 @@ func (c columns) read(ctx context.Context, X mat.Matrix) (input, error) {
 // readShape is read without the pass over the elements.
 func (c columns) readShape(ctx context.Context, X mat.Matrix) (input, error) {
 	if c.count == 0 {
-		return input{}, errNotFitted
+		return input{}, intake.ErrNotFitted
 	}
 	in, err := readShape(ctx, X, 1)
 	if err != nil {

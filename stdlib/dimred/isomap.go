@@ -60,7 +60,7 @@ func Isomap(X mat.Matrix, k int, options *IsomapOptions) (*IsomapResult, error) 
 func IsomapContext(ctx context.Context, X mat.Matrix, k int, options *IsomapOptions) (_ *IsomapResult, err error) {
 	defer named("Isomap", &err)
 	o := orDefault(options)
-	in, err := o.Metric.read(ctx, X, 2)
+	in, err := readMeasured(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}

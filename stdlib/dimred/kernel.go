@@ -87,7 +87,7 @@ func (o KernelPCAOptions) axes(ctx context.Context, in input, k int) (kernelAxes
 	case Sigmoid:
 		products = o.dotProducts(in, o.sigmoid)
 	case RBF:
-		ruler, err := Euclidean.ruler(ctx, in)
+		ruler, err := pairwise.NewRuler(ctx, in.Dense, Euclidean)
 		if err != nil {
 			return kernelAxes{}, err
 		}

@@ -189,7 +189,7 @@ func distanceProducts(ruler *pairwise.Ruler, stage string, unit float64, convert
 
 // transform is the body of a Transform method.
 func (a *kernelAxes) transform(ctx context.Context, fitted columns, metric Metric, X mat.Matrix) (*mat.Dense, error) {
-	rows, err := metric.readNew(ctx, fitted, X)
+	rows, err := fitted.readMeasured(ctx, X, metric)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func findGraph(ctx context.Context, in input, count, k int, metric Metric, seed 
 	if err := memory.Check(bytes, fmt.Sprintf("laying out %d rows with %d neighbours each", in.Rows, count)); err != nil {
 		return nil, fmt.Errorf("%w; use fewer rows or a smaller neighbourhood", err)
 	}
-	return neighbors.Approximate(ctx, linalg.ToMat(in.Dense), nil, count, neighbors.Metric(metric), uint64(seed))
+	return neighbors.Approximate(ctx, linalg.ToMat(in.Dense), nil, count, metric, uint64(seed))
 }
 
 // An atlas is a private copy of the fitted rows and their positions, among
@@ -77,11 +77,11 @@ func newAtlas(ctx context.Context, in input, positions linalg.Dense, metric Metr
 // place finds the nearest fitted rows of each row of X and has arrange position
 // it. A copy of a fitted row gets that row's position.
 func (a *atlas) place(ctx context.Context, X mat.Matrix, count int, arrange func(*neighbors.Lists) (linalg.Dense, error)) (*mat.Dense, error) {
-	in, err := a.metric.readNew(ctx, a.columns, X)
+	in, err := a.columns.readMeasured(ctx, X, a.metric)
 	if err != nil {
 		return nil, err
 	}
-	lists, err := neighbors.Approximate(ctx, linalg.ToMat(a.rows), linalg.ToMat(in.Dense), min(count, a.rows.Rows), neighbors.Metric(a.metric), uint64(a.seed))
+	lists, err := neighbors.Approximate(ctx, linalg.ToMat(a.rows), linalg.ToMat(in.Dense), min(count, a.rows.Rows), a.metric, uint64(a.seed))
 	if err != nil {
 		return nil, err
 	}

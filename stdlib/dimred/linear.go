@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -30,9 +31,9 @@ func (c columns) fits(list []float64) bool { return list == nil || len(list) == 
 func (m linearMap) check() error {
 	switch {
 	case m.columns.count == 0:
-		return errNotFitted
+		return intake.ErrNotFitted
 	case m.axes == nil || m.axes.RawMatrix().Rows != m.columns.count || !m.columns.fits(m.mean) || !m.columns.fits(m.scale):
-		return errChanged
+		return intake.ErrChanged
 	}
 	return nil
 }

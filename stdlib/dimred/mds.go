@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -43,7 +44,7 @@ func MDS(X mat.Matrix, k int, options *MDSOptions) (*MDSResult, error) {
 func MDSContext(ctx context.Context, X mat.Matrix, k int, options *MDSOptions) (_ *MDSResult, err error) {
 	defer named("MDS", &err)
 	metric := orDefault(options).Metric
-	in, err := metric.read(ctx, X, 2)
+	in, err := readMeasured(ctx, X, metric, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func classicalAxes(ctx context.Context, in input, k int, metric Metric) (kernelA
 	if metric == Euclidean {
 		return linearAxes(ctx, in, k)
 	}
-	ruler, err := metric.ruler(ctx, in)
+	ruler, err := pairwise.NewRuler(ctx, in.Dense, metric)
 	if err != nil {
 		return kernelAxes{}, err
 	}

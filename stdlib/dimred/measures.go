@@ -53,7 +53,7 @@ func ContinuityContext(ctx context.Context, X, Z mat.Matrix, k int) (_ float64, 
 
 // readPair reads data and a second matrix that has a row for each of its rows.
 func readPair(ctx context.Context, metric Metric, X, Z mat.Matrix, minRows int) (data, second input, err error) {
-	if data, err = metric.read(ctx, X, minRows); err != nil {
+	if data, err = readMeasured(ctx, X, metric, minRows); err != nil {
 		return data, second, fmt.Errorf("in the first matrix: %w", err)
 	}
 	if second, err = readInput(ctx, Z, 1); err != nil {
@@ -148,7 +148,7 @@ func StressContext(ctx context.Context, D, Z mat.Matrix) (_ float64, err error) 
 	if err != nil {
 		return 0, err
 	}
-	ruler, err := Euclidean.ruler(ctx, embedding)
+	ruler, err := pairwise.NewRuler(ctx, embedding.Dense, Euclidean)
 	if err != nil {
 		return 0, err
 	}

@@ -3,33 +3,29 @@ package dimred
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Metric is a way to measure the distance between two rows.
-type Metric int
+type Metric = neighbors.Metric
 
 const (
 	// Euclidean is the straight-line distance, and the default.
-	Euclidean = Metric(neighbors.Euclidean)
+	Euclidean = neighbors.Euclidean
 	// Cosine is one minus the cosine of the angle between two rows. A row of
 	// zeros is at 0 from other such rows and at 1 from the rest.
-	Cosine = Metric(neighbors.Cosine)
+	Cosine = neighbors.Cosine
 	// Manhattan is the sum of absolute differences.
-	Manhattan = Metric(neighbors.Manhattan)
+	Manhattan = neighbors.Manhattan
 	// Precomputed says that the input is a square, symmetric table of distances.
 	// Transform then takes each new point's distances to the fitted points.
-	Precomputed = Metric(neighbors.Precomputed)
+	Precomputed = neighbors.Precomputed
 )
-
-// String returns the name of the metric.
-func (m Metric) String() string {
-	return optionName(m, "Metric", "Euclidean", "Cosine", "Manhattan", "Precomputed")
-}
 
 // optionName returns the name of a constant that counts from 0.
 func optionName[Option ~int](value Option, kind string, names ...string) string {
@@ -39,45 +35,27 @@ func optionName[Option ~int](value Option, kind string, names ...string) string 
 	return names[value]
 }
 
-// read is readInput for rows that m is to measure.
-func (m Metric) read(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
-	if m < Euclidean || m > Precomputed {
-		return input{}, fmt.Errorf("the metric is %v, but must be Euclidean, Cosine, Manhattan or Precomputed", m)
+// readMeasured is readInput for rows that the metric is to measure.
+func readMeasured(ctx context.Context, X mat.Matrix, metric Metric, minRows int) (input, error) {
+	m, names, err := intake.ReadMeasured(ctx, X, metric, minRows)
+	in := input{Dense: m, names: names, rowNames: labeled.RowNames(X)}
+	if metric == Precomputed && in.rowNames == nil {
+		in.rowNames = names // the columns of a table of distances are its points
 	}
-	in, err := readInput(ctx, X, minRows)
-	if err != nil || m != Precomputed {
-		return in, err
-	}
-	slack, err := in.checkSymmetric(ctx, "a table of distances")
-	if err != nil {
-		return input{}, err
-	}
-	for i := range in.Rows {
-		// A distance found as a square root keeps half the digits near zero.
-		if v := in.At(i, i); math.Abs(v) > 1000*slack {
-			return input{}, fmt.Errorf("row %d, column %d is %v, but a point's distance to itself is 0; turn similarities into distances first", i, i, v)
-		}
-	}
-	return in, in.checkDistances(ctx)
+	return in, err
 }
 
-// readNew is columns.read for new rows that m is to measure.
-func (m Metric) readNew(ctx context.Context, fitted columns, X mat.Matrix) (input, error) {
-	in, err := fitted.read(ctx, X)
-	if err != nil || m != Precomputed {
-		return in, err
+// readMeasured is columns.read for new rows that the metric is to measure.
+func (c columns) readMeasured(ctx context.Context, X mat.Matrix, metric Metric) (input, error) {
+	in, err := c.read(ctx, X)
+	if err == nil && metric == Precomputed {
+		in.Dense, err = intake.NewDistances(ctx, in.Dense)
 	}
-	return in, in.checkDistances(ctx)
+	return in, err
 }
 
-// checkDistances returns an error that names the first negative entry.
-func (in input) checkDistances(ctx context.Context) error {
-	for i := 0; i < in.Rows && ctx.Err() == nil; i++ {
-		for j, v := range in.Row(i) {
-			if v < 0 {
-				return fmt.Errorf("row %d, column %d is %v, but a distance cannot be negative", i, j, v)
-			}
-		}
-	}
-	return ctx.Err()
+// checkSymmetric returns an error unless in, which the message calls what, is
+// square and symmetric. It also returns the gap that it put down to rounding.
+func (in input) checkSymmetric(ctx context.Context, what string) (slack float64, err error) {
+	return intake.CheckSymmetric(ctx, in.Dense, what)
 }

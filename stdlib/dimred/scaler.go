@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -93,7 +94,7 @@ func (s *Scaler) read(ctx context.Context, X mat.Matrix) (input, error) {
 	case err != nil:
 		return in, err
 	case len(s.Mean) != in.Cols || len(s.Scale) != in.Cols:
-		return in, errChanged
+		return in, intake.ErrChanged
 	case s.columns.names != nil:
 		in.names = s.columns.names
 	}

@@ -62,7 +62,7 @@ func SMACOFContext(ctx context.Context, X mat.Matrix, k int, options *SMACOFOpti
 	if err := cmp.Or(checkSetting("Iterations", o.Iterations, 1, mostSteps), checkSetting("Tolerance", o.Tolerance, 1e-300, 1)); err != nil {
 		return nil, err
 	}
-	in, err := o.Metric.read(ctx, X, 2)
+	in, err := readMeasured(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func SMACOFContext(ctx context.Context, X mat.Matrix, k int, options *SMACOFOpti
 	if err != nil {
 		return nil, err
 	}
-	ruler, err := o.Metric.ruler(ctx, in)
+	ruler, err := pairwise.NewRuler(ctx, in.Dense, o.Metric)
 	if err != nil {
 		return nil, err
 	}

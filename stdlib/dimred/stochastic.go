@@ -23,7 +23,7 @@ type stochasticFit struct {
 
 // fitStochastic runs the stages. The options' Iterations and Exaggeration must be set.
 func fitStochastic(ctx context.Context, X mat.Matrix, k int, o TSNEOptions, model layout.Model) (*stochasticFit, error) {
-	in, err := o.Metric.read(ctx, X, 2)
+	in, err := readMeasured(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}

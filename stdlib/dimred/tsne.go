@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
@@ -107,7 +108,7 @@ func (r *TSNEResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 func (r *TSNEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("TSNE Transform", &err)
 	if r == nil {
-		return nil, errNotFitted
+		return nil, intake.ErrNotFitted
 	}
 	// A narrow neighbourhood keeps a new row from being torn between clusters.
 	const perplexity, count = 5, 25

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
@@ -87,7 +88,7 @@ func UMAP(X mat.Matrix, k int, options *UMAPOptions) (*UMAPResult, error) {
 func UMAPContext(ctx context.Context, X mat.Matrix, k int, options *UMAPOptions) (_ *UMAPResult, err error) {
 	defer named("UMAP", &err)
 	o := orDefault(options)
-	in, err := o.Metric.read(ctx, X, 2)
+	in, err := readMeasured(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +199,7 @@ func (r *UMAPResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 func (r *UMAPResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("UMAP Transform", &err)
 	if r == nil {
-		return nil, errNotFitted
+		return nil, intake.ErrNotFitted
 	}
 	return r.atlas.place(ctx, X, r.count, func(lists *neighbors.Lists) (linalg.Dense, error) {
 		graph, _, _, err := affinity.Memberships(ctx, lists, false)

@@ -1,4 +1,4 @@
-package dimred
+package intake
 
 import (
 	"context"
@@ -9,9 +9,13 @@ import (
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
-// checkSymmetric returns an error unless in, which the message calls what, is
+// rounding is the share of the largest entry by which a table that was computed in
+// single precision, or written to six or seven digits, may be off.
+const rounding = 1e-6
+
+// CheckSymmetric returns an error unless in, which the message calls what, is
 // square and symmetric. It also returns the gap that it put down to rounding.
-func (in input) checkSymmetric(ctx context.Context, what string) (slack float64, err error) {
+func CheckSymmetric(ctx context.Context, in linalg.Dense, what string) (slack float64, err error) {
 	n := in.Rows
 	if in.Cols != n {
 		return 0, fmt.Errorf("%s must be square, but is %d×%d", what, n, in.Cols)
@@ -32,7 +36,7 @@ func (in input) checkSymmetric(ctx context.Context, what string) (slack float64,
 			for i := lo; i < hi; i++ {
 				other := opposite.Row(i - lo)
 				for j, v := range in.Row(i)[left:right] {
-					if gap := math.Abs(v - other[j]); gap > w.gap {
+					if gap := math.Abs(v-other[j]) - 10*rounding*math.Abs(v); gap > w.gap {
 						w.i, w.j, w.gap = i, left+j, gap
 					}
 					if size := math.Abs(v); size > w.largest {
@@ -47,7 +51,7 @@ func (in input) checkSymmetric(ctx context.Context, what string) (slack float64,
 		return 0, err
 	}
 	for _, w := range worst {
-		slack = max(slack, 1e-9*w.largest)
+		slack = max(slack, rounding*w.largest)
 	}
 	for _, w := range worst {
 		if w.gap > slack {
