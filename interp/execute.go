@@ -118,9 +118,10 @@ func (r *run) code() (lang.Bundle, error) {
 
 // commit brings a checked cell's declarations into the session.
 func (s *Session) commit(checked *check.Cell) *lower.Unit {
-	s.scope.Commit(checked)
+	rebound := s.scope.Commit(checked)
 	unit := s.program.Lower(checked)
 	s.define(unit)
+	s.withdraw(rebound)
 	if err := s.program.Publish(); err != nil {
 		panic(err)
 	}
@@ -134,12 +135,21 @@ func (s *Session) define(unit *lower.Unit) {
 	}
 }
 
+// withdraw keeps older closures from calling the code that some names no longer stand for.
+func (s *Session) withdraw(names []check.Rebinding) {
+	for slot, failing := range s.program.Withdraw(names) {
+		s.native.Define(slot, nil, failing)
+	}
+}
+
 // defined is called by the cell when one of its declarations has run.
 func (r *run) defined(step int) {
 	r.binding.Lock()
 	defer r.binding.Unlock()
-	r.replaced = append(r.replaced, r.scope.Bind(r.checked.Steps[step])...)
+	replaced, rebound := r.scope.Bind(r.checked, step)
+	r.replaced = append(r.replaced, replaced...)
 	r.rebind(r.checked.Steps[step])
+	r.withdraw(rebound)
 }
 
 // rebind points the session's functions at what some variables' names now mean.

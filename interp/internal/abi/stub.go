@@ -28,6 +28,13 @@ func NewStub(target *unsafe.Pointer) (Stub, error) {
 	return Stub{unsafe.Add(firstStub(), i*stubSize)}, nil
 }
 
+// Redirect gives a stub another target.
+//
+//go:norace
+func (s Stub) Redirect(target *unsafe.Pointer) {
+	stubTargets[(uintptr(s.code)-uintptr(firstStub()))/stubSize] = target
+}
+
 // SkipStub returns the function value that fn jumps to if its code is a stub, and else fn.
 func SkipStub(fn unsafe.Pointer) unsafe.Pointer {
 	if i := (*(*uintptr)(fn) - uintptr(firstStub())) / stubSize; i < stubCount {

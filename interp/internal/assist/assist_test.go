@@ -44,7 +44,9 @@ func newAssistant(t testing.TB) *Assistant {
 		t.Fatal(err)
 	}
 	scope.Commit(cell)
-	scope.Bind(slices.Concat(cell.Steps...))
+	for step := range cell.Steps {
+		scope.Bind(cell, step)
+	}
 	return &Assistant{Scope: scope, Library: lib}
 }
 

@@ -25,10 +25,14 @@ type Cell struct {
 	MustSucceed map[token.Pos]bool
 	// MustBeRead does likewise where it depends on the path taken, and gives the error's variable a number from 1.
 	MustBeRead map[token.Pos]int
+	// Promoted holds the calls within function literals whose method comes from an embedded field.
+	Promoted map[token.Pos]*types.Selection
 	// Types holds the named types that the package declares, by identity.
 	Types map[int]*types.TypeName
 
 	bindings map[string]*binding
+	closures [][]closure // given at each step
+	stored   map[*Variable]bool
 }
 
 // Request is a cell to check.
@@ -57,13 +61,15 @@ type plan struct {
 	identities map[string]int // of the declared types
 
 	statements []ast.Stmt
-	variables  map[string]*Variable // by their names in the second pass
+	variables  map[string]*Variable    // by their names in the second pass
+	forwarders map[*ast.FuncLit]string // to the lifted bodies that they call
 }
 
 func (s *Scope) newPlan(src *Source) *plan {
 	return &plan{
 		Scope: s, source: src, imports: map[string]*binding{}, declared: map[string]*decl{},
 		propagated: map[*decl]bool{}, identities: map[string]int{}, variables: map[string]*Variable{},
+		forwarders: map[*ast.FuncLit]string{},
 	}
 }
 
@@ -71,7 +77,7 @@ func (s *Scope) newPlan(src *Source) *plan {
 func (s *Scope) Check(r Request) (*Cell, error) {
 	cell, beginsWithVar, err := s.check(r, false)
 	if err != nil && beginsWithVar {
-		// The declarations at the top may refer to later ones, as they can in a file.
+		// A constant or a type may refer to the variables at the top, as it can in a file.
 		if cell, _, retryErr := s.check(r, true); retryErr == nil {
 			return cell, nil
 		}
@@ -97,10 +103,15 @@ func (s *Scope) check(r Request, asFile bool) (cell *Cell, beginsWithVar bool, e
 		}
 	}
 	p.statements, p.timed = x.statements[len(variables):], r.Timed
+	var inits []*ast.FuncDecl
+	if !p.program {
+		inits = x.takeInits()
+	}
 	p.declare(append(x.decls, variables...))
 	if err := p.redeclaredVariable(); err != nil {
 		return nil, false, err
 	}
+	p.orderInitialisation(inits)
 	cell, err = p.finish(r.Parameters)
 	return cell, leading > 0, err
 }
@@ -163,6 +174,8 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	}
 	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
 	p.record(cell)
+	p.noteStores(cell)
+	cell.Promoted = promotedCalls(cell)
 	p.requireReads(cell, unread)
 	return cell, nil
 }
@@ -176,7 +189,7 @@ func (p *plan) firstPass() (*checked, error) {
 		c := p.pass(nest(p.statements, redeclaring), false)
 		c.errs = slices.DeleteFunc(c.errs, p.isShown)
 		switch {
-		case p.excuse(c), p.separateTypes(c.pkg), p.redeclare(c.errs, redeclaring):
+		case p.excuse(c), p.separateTypes(c.pkg), p.remakeClosures(c), p.redeclare(c.errs, redeclaring):
 		case len(c.errs) > 0:
 			return nil, p.report(c)
 		default:
@@ -210,6 +223,7 @@ func (p *plan) record(c *Cell) {
 	for _, d := range p.decls {
 		if d.health == sound {
 			p.noteUses(d, c)
+			p.keepLocalTypes(d, c)
 		}
 		if owner := p.declared[d.receiver]; owner != nil {
 			owner.methods = append(owner.methods, d)
@@ -240,7 +254,7 @@ func (p *plan) variableFor(name string, t types.Type, old *Variable) *Variable {
 // noteUses records the session's names that a declaration depends on. Packages
 // are pinned under generated names, so that a later variable cannot hide them.
 func (p *plan) noteUses(d *decl, c *Cell) {
-	d.uses = map[string]use{}
+	d.uses, d.references, d.errorsRead = map[string]use{}, references(d.node, c.Package, c.Info), errorsRead(d, c)
 	var pins []*ast.Ident
 	for n := range ast.Preorder(d.node) {
 		id, _ := n.(*ast.Ident)

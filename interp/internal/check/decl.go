@@ -18,14 +18,17 @@ type decl struct {
 	source   *Source
 	mentions map[string]bool
 	methods  []*decl // of a type
-	// For the body of a closure: the name of its variable, and the variables that it uses.
+	// For the body of a closure: the name of its variable, and the variables that it was made with.
 	closureOf string
-	pinned    map[string]*Variable
+	captures  map[*ast.Ident]*Variable
 
 	// The outcome of the latest check:
-	uses    map[string]use
-	health  health
-	problem string
+	uses       map[string]use
+	references nameSet
+	errorsRead map[*Variable]bool // before it assigns to them
+	localTypes map[*ast.TypeSpec]*types.TypeName
+	health     health
+	problem    string
 }
 
 // use is what a name in a declaration turned out to mean.
@@ -170,13 +173,13 @@ func (p *plan) adoptMethods(d *decl) {
 func (p *plan) add(d *decl) {
 	p.decls = append(p.decls, d)
 	p.declared[d.title()] = d
-	maps.Copy(p.variables, d.pinned)
+	p.pinCaptures(d)
 }
 
 func (p *plan) changed(name string) {
 	p.recheckUsers(name, func(d *decl) bool {
 		_, uses := d.uses[name]
-		return uses || d.health != sound
+		return uses || d.health != sound || d.closureOf != ""
 	})
 }
 

@@ -27,8 +27,8 @@ func FuzzCheck(f *testing.F) {
 			cell, err := scope.Check(Request{Source: Source{Name: "In[1]", Text: text}})
 			if err == nil {
 				scope.Commit(cell)
-				for _, step := range cell.Steps {
-					scope.Bind(step)
+				for step := range cell.Steps {
+					scope.Bind(cell, step)
 				}
 				continue
 			}

@@ -24,8 +24,24 @@ type syntax struct {
 func (x *syntax) declaresMain() bool {
 	return slices.ContainsFunc(x.decls, func(d ast.Decl) bool {
 		f, ok := d.(*ast.FuncDecl)
-		return ok && f.Recv == nil && f.Name.Name == "main" && f.Type.Params.NumFields()+f.Type.Results.NumFields() == 0
+		return ok && isEntry(f, "main")
 	})
+}
+
+// takeInits removes the init functions from the declarations.
+func (x *syntax) takeInits() (inits []*ast.FuncDecl) {
+	x.decls = slices.DeleteFunc(x.decls, func(d ast.Decl) bool {
+		f, ok := d.(*ast.FuncDecl)
+		if ok = ok && isEntry(f, "init") && f.Body != nil; ok {
+			inits = append(inits, f)
+		}
+		return ok
+	})
+	return inits
+}
+
+func isEntry(f *ast.FuncDecl, name string) bool {
+	return f.Recv == nil && f.Name.Name == name && f.Type.TypeParams.NumFields()+f.Type.Params.NumFields()+f.Type.Results.NumFields() == 0
 }
 
 // leadingVars counts the var declarations that come before any other statement.

@@ -25,12 +25,15 @@ type Library interface {
 type Scope struct {
 	fset    *token.FileSet
 	library Library
+	builtIn []string // the library's paths, without the modules that cells have fetched
 	sources map[*token.File]sourceFile
 
 	names   map[string]*binding
 	users   map[string]map[*decl]bool // by each name that they mention
 	lifted  map[string]string         // the function that holds each closure variable's latest body
 	aliases map[string]string         // generated import name to path
+	// servesOldType holds the functions that the methods of replaced types can call.
+	servesOldType nameSet
 
 	ids    map[*types.TypeName]int
 	latest map[int]*types.TypeName
@@ -56,6 +59,9 @@ type Variable struct {
 	Address unsafe.Pointer
 	// Shared is set once a function, closure or pointer can reach the variable.
 	Shared bool
+
+	wraps bool   // its first value was made from what its name meant before
+	body  string // the lifted closure that it certainly holds, if any
 }
 
 // generatedName is a name for the variable that no other can hide.
@@ -66,7 +72,10 @@ func NewScope(fset *token.FileSet, library Library, preloaded []string) *Scope {
 	s := &Scope{
 		fset: fset, library: library, sources: map[*token.File]sourceFile{},
 		names: map[string]*binding{}, users: map[string]map[*decl]bool{}, aliases: map[string]string{}, lifted: map[string]string{},
-		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{},
+		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{}, servesOldType: nameSet{},
+	}
+	if library != nil {
+		s.builtIn = library.Paths()
 	}
 	for _, p := range preloaded {
 		s.names[path.Base(p)] = &binding{path: p}
@@ -117,27 +126,35 @@ func (s *Scope) bind(name string, b *binding) {
 }
 
 // Commit brings a cell's declarations into scope. Its variables follow one by one, through Bind.
-func (s *Scope) Commit(c *Cell) {
+func (s *Scope) Commit(c *Cell) (rebound []Rebinding) {
+	s.noteReplacedTypes(c)
 	for name, b := range c.bindings {
-		if b.decl != nil && b.decl.closureOf != "" && s.lifted[b.decl.closureOf] != name {
-			s.bind(s.lifted[b.decl.closureOf], new(binding))
-			delete(s.names, s.lifted[b.decl.closureOf])
-			s.lifted[b.decl.closureOf] = name
-		}
+		rebound = append(rebound, s.rebinding(name, b)...)
 		s.bind(name, b)
 	}
+	for v := range c.stored {
+		v.body = ""
+	}
 	maps.Copy(s.latest, c.Types)
+	return rebound
 }
 
-// Bind brings variables into scope once their declaration has run. It returns those that they replace.
-func (s *Scope) Bind(variables []*Variable) (replaced []*Variable) {
-	for _, v := range variables {
+// Bind brings the variables of a step into scope once their declaration has run. It returns those that they replace.
+func (s *Scope) Bind(c *Cell, step int) (replaced []*Variable, rebound []Rebinding) {
+	for _, v := range c.Steps[step] {
 		if old, _, _ := s.Lookup(v.Name); old != nil && old != v {
 			replaced = append(replaced, old)
 		}
-		s.bind(v.Name, &binding{variable: v})
+		b := &binding{variable: v}
+		if c.bindings[v.Name] == nil { // or else the cell's own functions go on calling its function of that name
+			rebound = append(rebound, s.rebinding(v.Name, b)...)
+		}
+		s.bind(v.Name, b)
 	}
-	return replaced
+	for _, given := range c.closures[step] {
+		rebound = append(rebound, s.hold(given, c)...)
+	}
+	return replaced, rebound
 }
 
 // identifiers returns every name that appears in some nodes.

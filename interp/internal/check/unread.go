@@ -23,13 +23,17 @@ func endsInError(t types.Type) bool {
 	return t != nil && types.Identical(t, errorType)
 }
 
-// isPrint reports whether a call's result is only a count of the bytes that it wrote.
-func isPrint(call *ast.CallExpr, info *types.Info) bool {
+// onlyCounts reports whether a call is to a library's function whose result only counts what it wrote or scanned.
+func (p *plan) onlyCounts(call *ast.CallExpr, info *types.Info) bool {
 	fn, ok := typeutil.Callee(info, call).(*types.Func)
-	if !ok || fn.Signature().Results().Len() != 2 || !endsInError(fn.Signature().Results()) {
+	if !ok || fn.Pkg() == nil || !slices.Contains(p.builtIn, fn.Pkg().Path()) {
 		return false
 	}
-	return slices.ContainsFunc([]string{"Print", "Fprint", "Write"}, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) })
+	results := fn.Signature().Results()
+	if results.Len() != 2 || !endsInError(results) || !slices.Contains([]string{"int", "int64"}, results.At(0).Type().String()) {
+		return false
+	}
+	return slices.ContainsFunc([]string{"Print", "Fprint", "Write", "Scan", "Fscan", "Sscan"}, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) })
 }
 
 // canFail reports whether an expression is a call whose error means that it failed.
@@ -50,22 +54,17 @@ func canFail(e ast.Expr, info *types.Info) (*ast.CallExpr, bool) {
 // unread is a call whose error the statements may never look at.
 type unread struct {
 	call token.Pos
-	// name is that of the top-level variable that takes the error, or "".
-	name string
+	// target takes the error, if anything does, and passed is what may run while it holds it.
+	target *ast.Ident
+	passed []ast.Node
 	// variable is set if some paths do read the error.
 	variable types.Object
 	number   int // of the variable
 }
 
 func (p *plan) unreadErrors(c *checked) (list []unread) {
-	topLevel, numbers := map[types.Object]bool{}, map[types.Object]int{}
-	for _, stmt := range p.statements {
-		for _, id := range definedBy(stmt) {
-			topLevel[c.info.ObjectOf(id)] = true
-		}
-	}
-	escaping := escapingVariables(c)
-	for _, block := range cfg.New(c.body, func(*ast.CallExpr) bool { return true }).Blocks {
+	numbers, escaping := map[types.Object]int{}, p.escapingVariables(c)
+	for _, block := range blocksOf(c.body) {
 		for i, node := range block.Nodes {
 			if stmt, ok := node.(*ast.ExprStmt); ok {
 				if call, ok := canFail(stmt.X, c.info); ok {
@@ -77,11 +76,10 @@ func (p *plan) unreadErrors(c *checked) (list []unread) {
 			if call == nil || escaping[obj] {
 				continue
 			}
-			u, paths := unread{call: call.Lparen}, paths{info: c.info, variable: obj, seen: map[*cfg.Block]bool{}}
-			if topLevel[obj] || obj.Parent() == c.pkg.Scope() {
-				u.name = target.Name
-			}
-			if paths.follow(block, i+1); paths.read {
+			paths := paths{info: c.info, variable: obj, seen: map[*cfg.Block]bool{}}
+			paths.follow(block, i+1)
+			u := unread{call: call.Lparen, target: target, passed: paths.passed}
+			if paths.read {
 				if !paths.missed || !types.Identical(obj.Type(), errorType) {
 					continue
 				}
@@ -92,6 +90,10 @@ func (p *plan) unreadErrors(c *checked) (list []unread) {
 		}
 	}
 	return list
+}
+
+func blocksOf(body *ast.BlockStmt) []*cfg.Block {
+	return cfg.New(body, func(*ast.CallExpr) bool { return true }).Blocks
 }
 
 // assignedError returns the call of a statement that puts its error in err, or in the last of several variables.
@@ -127,15 +129,77 @@ func noteReads(body []ast.Stmt, list []unread, info *types.Info) {
 	}, nil)
 }
 
-// requireReads tells the cell of the errors to check, leaving out those that a function can look at.
+// requireReads tells the cell of the errors to check, leaving out those that a function is called to look at.
 func (p *plan) requireReads(cell *Cell, list []unread) {
 	cell.MustSucceed, cell.MustBeRead = map[token.Pos]bool{}, map[token.Pos]int{}
 	for _, u := range list {
-		reads := func(d *decl) bool { return d.uses[u.name].variable != nil }
-		if !slices.ContainsFunc(slices.AppendSeq(slices.Clip(p.decls), maps.Keys(p.users[u.name])), reads) {
+		obj, _ := cell.Info.Uses[u.target].(*types.Var)
+		if v := cell.Variables[obj]; v == nil || !v.Shared || !p.callsReader(cell, append(u.passed, p.postponed()...), v) {
 			cell.MustSucceed[u.call], cell.MustBeRead[u.call] = u.variable == nil, u.number
 		}
 	}
+}
+
+// postponed returns the statements' calls that run at some later time.
+func (p *plan) postponed() (calls []ast.Node) {
+	for _, stmt := range p.statements {
+		switch stmt.(type) {
+		case *ast.DeferStmt, *ast.GoStmt:
+			calls = append(calls, stmt)
+		}
+	}
+	return calls
+}
+
+// callsReader reports whether some nodes lead to a function that reads a variable before it assigns to it.
+func (p *plan) callsReader(cell *Cell, nodes []ast.Node, v *Variable) bool {
+	own := maps.Clone(p.declared)
+	for _, given := range slices.Concat(cell.closures...) {
+		own[given.variable.Name] = p.declared[given.body]
+	}
+	function := func(name string) *decl { return cmp.Or(own[Tidy(name)], own[name], p.function(Tidy(name))) }
+	named := nameSet{}
+	for _, node := range nodes {
+		maps.Copy(named, references(node, cell.Package, cell.Info))
+	}
+	for name := range reachable(named, func(name string) nameSet { return cmp.Or(function(name), new(decl)).references }) {
+		if d := function(name); d != nil && d.errorsRead[v] {
+			return true
+		}
+	}
+	return false
+}
+
+// errorsRead returns the session's errors that a function can read before it assigns to them.
+func errorsRead(d *decl, c *Cell) map[*Variable]bool {
+	read := map[*Variable]bool{}
+	if f := d.function(); f != nil && f.Body != nil {
+		for obj := range errorsIn(f.Body, c.Info) {
+			if v := c.Variables[obj]; v != nil {
+				read[v] = readsFirst(f.Body, obj, c.Info)
+			}
+		}
+	}
+	return read
+}
+
+// errorsIn returns the variables of type error that a function's body uses from outside.
+func errorsIn(body *ast.BlockStmt, info *types.Info) map[*types.Var]bool {
+	found := map[*types.Var]bool{}
+	for n := range ast.Preorder(body) {
+		id, _ := n.(*ast.Ident)
+		if v, ok := info.Uses[id].(*types.Var); ok && endsInError(v.Type()) && (v.Pos() < body.Pos() || v.Pos() > body.End()) {
+			found[v] = true
+		}
+	}
+	return found
+}
+
+// readsFirst reports whether a function can read a variable before it assigns to it.
+func readsFirst(body *ast.BlockStmt, variable types.Object, info *types.Info) bool {
+	p := paths{info: info, variable: variable, seen: map[*cfg.Block]bool{}}
+	p.follow(blocksOf(body)[0], 0)
+	return p.read
 }
 
 func assignment(node ast.Node) (targets, values []ast.Expr) {
@@ -153,21 +217,25 @@ func assignment(node ast.Node) (targets, values []ast.Expr) {
 	return nil, nil
 }
 
-// escapingVariables returns those that a closure or a pointer could read at any time.
-func escapingVariables(c *checked) map[types.Object]bool {
-	escaping := map[types.Object]bool{}
-	ast.Inspect(c.body, func(n ast.Node) bool {
-		_, closure := n.(*ast.FuncLit)
-		if unary, ok := n.(*ast.UnaryExpr); !closure && (!ok || unary.Op != token.AND) {
-			return true
+// escapingVariables returns those that a pointer, or a closure without a name, could read at any time.
+func (p *plan) escapingVariables(c *checked) map[types.Object]bool {
+	escaping, named := map[types.Object]bool{}, map[ast.Expr]bool{}
+	for _, stmt := range p.statements {
+		for _, literal := range declaredClosures(stmt) {
+			named[*literal] = true
 		}
-		for inner := range ast.Preorder(n) {
-			if id, ok := inner.(*ast.Ident); ok {
-				escaping[c.info.Uses[id]] = true
-			}
+	}
+	for n := range ast.Preorder(c.body) {
+		if address, ok := n.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			id, _ := ast.Unparen(address.X).(*ast.Ident)
+			escaping[c.info.Uses[id]] = true
 		}
-		return false
-	})
+	}
+	for literal := range outermost[*ast.FuncLit](c.body) {
+		for v := range errorsIn(literal.Body, c.info) {
+			escaping[v] = escaping[v] || !named[literal] && readsFirst(literal.Body, v, c.info)
+		}
+	}
 	return escaping
 }
 
@@ -178,20 +246,16 @@ type paths struct {
 	seen     map[*cfg.Block]bool
 	// Whether some path reads it, and whether some path overwrites it or ends first.
 	read, missed bool
+	passed       []ast.Node
 }
 
 func (p *paths) follow(block *cfg.Block, from int) {
 	for _, node := range block.Nodes[from:] {
-		targets, _ := assignment(node)
-		overwritten := false
-		for n := range ast.Preorder(node) {
-			if id, ok := n.(*ast.Ident); ok && p.info.ObjectOf(id) == p.variable {
-				if !slices.Contains(targets, ast.Expr(id)) {
-					p.read = true
-					return
-				}
-				overwritten = true
-			}
+		p.passed = append(p.passed, node)
+		read, overwritten := p.effectOf(node)
+		if read {
+			p.read = true
+			return
 		}
 		if overwritten {
 			p.missed = true
@@ -205,4 +269,22 @@ func (p *paths) follow(block *cfg.Block, from int) {
 			p.follow(next, 0)
 		}
 	}
+}
+
+func (p *paths) effectOf(node ast.Node) (read, overwritten bool) {
+	targets, _ := assignment(node)
+	ast.Inspect(node, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			read = read || readsFirst(n.Body, p.variable, p.info)
+			return false
+		case *ast.Ident:
+			if p.info.ObjectOf(n) == p.variable {
+				isTarget := slices.Contains(targets, ast.Expr(n))
+				read, overwritten = read || !isTarget, overwritten || isTarget
+			}
+		}
+		return true
+	})
+	return read, overwritten
 }

@@ -123,6 +123,9 @@ func (p *plan) hoistVariables(first *checked, cell *Cell) (body []ast.Stmt) {
 				old = p.names[id.Name].variableOrNil()
 			}
 			v := p.variableFor(id.Name, obj.Type(), old)
+			if v != old {
+				v.wraps = refersTo(stmt, id.Name, first)
+			}
 			storage[obj], last[id.Name], introduced[i] = v, v, append(introduced[i], v)
 		}
 	}
@@ -130,16 +133,28 @@ func (p *plan) hoistVariables(first *checked, cell *Cell) (body []ast.Stmt) {
 
 	for i, stmt := range p.statements {
 		if i == len(p.statements)-1 {
-			stmt = show(stmt, first.info)
+			stmt = p.show(stmt, first.info)
 		}
-		p.liftClosure(stmt, first, storage)
+		closures := p.liftClosures(stmt, first, storage)
 		body = append(body, asAssignment(stmt))
-		if introduced[i] != nil {
+		if introduced[i] != nil || closures != nil {
 			body = append(body, callStmt(DefinedFunc, intLiteral(len(cell.Steps))))
-			cell.Steps = append(cell.Steps, introduced[i])
+			cell.Steps, cell.closures = append(cell.Steps, introduced[i]), append(cell.closures, closures)
 		}
 	}
 	return body
+}
+
+// refersTo reports whether a statement uses what a name meant before it.
+func refersTo(stmt ast.Stmt, name string, c *checked) bool {
+	for n := range ast.Preorder(stmt) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name {
+			if obj := c.info.Uses[id]; obj != nil && (obj.Pos() < stmt.Pos() || obj.Pos() > stmt.End()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // rename gives each variable and package in the statements a name that means
@@ -270,14 +285,14 @@ func isOperatorOf(e ast.Expr, pos token.Pos) bool {
 }
 
 // show makes the last statement show its value, if it has one worth showing.
-func show(stmt ast.Stmt, info *types.Info) ast.Stmt {
+func (p *plan) show(stmt ast.Stmt, info *types.Info) ast.Stmt {
 	last, ok := stmt.(*ast.ExprStmt)
 	if !ok {
 		return stmt
 	}
 	tv := info.Types[last.X]
 	call, _ := ast.Unparen(last.X).(*ast.CallExpr)
-	if tv.IsVoid() || call != nil && isPrint(call, info) {
+	if tv.IsVoid() || call != nil && p.onlyCounts(call, info) {
 		return stmt
 	}
 	if tv.Value != nil && tv.Value.Kind() == constant.Int {

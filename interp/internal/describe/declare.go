@@ -11,6 +11,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 )
 
 // declare makes a descriptor that package reflect cannot. Its definition waits
@@ -137,21 +138,28 @@ func (t *Table) methods(set, pointerSet []*types.Selection, direct bool) []abi.M
 			viaInterface = pointerSet[slices.IndexFunc(pointerSet, func(p *types.Selection) bool { return p.Obj().Id() == sel.Obj().Id() })]
 		}
 		methods[i] = t.method(sel.Obj(), sel.Type().(*types.Signature))
-		methods[i].Direct, methods[i].ViaInterface = t.stub(sel), t.stub(viaInterface)
+		methods[i].Direct, methods[i].ViaInterface = t.stub(entry{t.source.Method(sel), false}), t.stub(entry{t.source.Method(viaInterface), !direct})
 	}
 	return methods
 }
 
-func (t *Table) stub(sel *types.Selection) abi.Stub {
-	slot := t.source.Method(sel)
-	stub, ok := t.stubs[slot]
+// entry is a way into a method.
+type entry struct {
+	slot *form.Slot
+	// boxed is the way for an interface's copy of a value, which a method that takes a pointer must never get.
+	boxed bool
+}
+
+func (t *Table) stub(e entry) abi.Stub {
+	stub, ok := t.stubs[e]
 	if !ok {
 		var err error
-		if stub, err = abi.NewStub(&slot.Code); err != nil {
+		if stub, err = abi.NewStub(&e.slot.Code); err != nil {
 			panic(err)
 		}
-		t.stubs[slot] = stub
+		t.stubs[e] = stub
 	}
+	stub.Redirect(&e.slot.Code)
 	return stub
 }
 

@@ -21,6 +21,8 @@ type Source interface {
 	Compiled(*types.Named) (reflect.Type, bool)
 	// Method returns the slot of a concrete method, and sees that it gets defined.
 	Method(*types.Selection) *form.Slot
+	// Failing returns a function value that fails the cell.
+	Failing(signature reflect.Type, message string) unsafe.Pointer
 }
 
 // Table holds the descriptors of one session.
@@ -33,7 +35,7 @@ type Table struct {
 	undefined []func()
 	types     map[string]reflect.Type
 	tabs      map[[2]string]*Tab
-	stubs     map[*form.Slot]abi.Stub
+	stubs     map[entry]abi.Stub
 	// Changed since the last Publish:
 	changed []*declared
 }
@@ -58,7 +60,7 @@ func New(scope *check.Scope, eraser *erase.Eraser, source Source) *Table {
 	return &Table{
 		scope: scope, eraser: eraser, source: source,
 		declared: map[string]*declared{}, types: map[string]reflect.Type{}, tabs: map[[2]string]*Tab{},
-		stubs: map[*form.Slot]abi.Stub{},
+		stubs: map[entry]abi.Stub{},
 	}
 }
 

@@ -31,6 +31,7 @@ func (b *builder) call(c *ssa.CallCommon) []expr {
 	if builtin, ok := c.Value.(*ssa.Builtin); ok {
 		return b.builtin(builtin.Name(), c)
 	}
+	b.guardPromotion(c)
 	if c.IsInvoke() {
 		return b.invoke(c)
 	}

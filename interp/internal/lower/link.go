@@ -74,6 +74,7 @@ func (p *Program) slotOf(fn *ssa.Function) *form.Slot {
 		s.Code = abi.FuncPointer(code)
 	} else if s.origin != origin && fn.Blocks != nil && !fromEarlierCell && !p.outdated(origin) {
 		s.origin = origin
+		p.remember(s, fn)
 		p.define(&s.Slot, fn)
 	}
 	return &s.Slot

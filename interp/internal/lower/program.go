@@ -37,8 +37,9 @@ type Program struct {
 	generic []*check.Cell // earlier cells that later ones can instantiate
 	twins   map[*types.Package]*library.Source
 	// A slot lasts while a name or some code leads to it.
-	slots map[string]weak.Pointer[slot]
-	named map[string]*slot
+	slots   map[string]weak.Pointer[slot]
+	named   map[string]*slot
+	history history
 
 	// The cell being lowered:
 	cell      *check.Cell
@@ -61,6 +62,7 @@ func New(fset *token.FileSet, scope *check.Scope, lib *library.Library, machine 
 	p := &Program{
 		fset: fset, scope: scope, library: lib, machine: machine, substitutes: machine.Substitutes(),
 		twins: map[*types.Package]*library.Source{}, slots: map[string]weak.Pointer[slot]{}, named: map[string]*slot{},
+		history: newHistory(),
 	}
 	for name, hook := range hooks {
 		p.substitutes[check.Hooks.Scope().Lookup(name).(*types.Func).FullName()] = hook
@@ -103,6 +105,7 @@ func (p *Program) end() *Unit {
 func (p *Program) Lower(cell *check.Cell) *Unit {
 	p.begin(cell)
 	pkg := p.build(cell)
+	p.refreshMethods(cell.Types)
 	p.types.Update(cell.Types)
 	p.clear(cell.Cleared)
 	for _, decl := range cell.File.Decls {
