@@ -80,7 +80,7 @@ func New(options Options) (*Session, error) {
 		blas64.Use(linalg.BLAS)
 		display.UseFonts()
 		s.ballast = make([]byte, 24<<20)
-		debug.SetMemoryLimit(int64(min(memory.Limit()/10*8, 1<<62)))
+		memory.PaceCollector()
 	}
 	s.library = library.New(s.fset)
 	s.start()

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 // Limit is the most bytes that this process can hope to use: the least of the
@@ -16,6 +18,18 @@ import (
 func Limit() uint64 { return limit() }
 
 var limit = sync.OnceValue(systemLimit)
+
+// Available is Limit, less what other processes hold of the container's memory.
+func Available() uint64 { return min(Limit(), containerShare()) }
+
+// PaceCollector keeps garbage from filling the available memory, which changes
+// as the container's other processes come and go. It lasts as long as the process.
+func PaceCollector() {
+	debug.SetMemoryLimit(int64(min(Available()/10*8, 1<<62)))
+	if containerShare() != unlimited {
+		time.AfterFunc(time.Second, PaceCollector)
+	}
+}
 
 // unlimited stands for a limit that the system does not tell.
 const unlimited = math.MaxUint64
@@ -27,17 +41,19 @@ func InUse() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// Check returns an error if the heap cannot grow by so many bytes within Limit,
+// Check returns an error if the heap cannot grow by so many bytes within Available,
 // even after a collection. It reads "<what> needs 320 GB of memory, but only
 // 16 GB is available"; callers append the way out. The size is a float64 so
 // that a product of dimensions cannot overflow.
-func Check(bytes float64, what string) error { return check(bytes, float64(Limit()), what) }
-
-func check(bytes, limit float64, what string) error {
+func Check(bytes float64, what string) error {
 	const negligible = 1 << 20 // loops ask often, and mostly for little
 	if bytes < negligible {
 		return nil
 	}
+	return check(bytes, float64(Available()), what)
+}
+
+func check(bytes, limit float64, what string) error {
 	if bytes > limit {
 		return fmt.Errorf("%s needs %s of memory, but only %s is available", what, Format(bytes), Format(limit))
 	}

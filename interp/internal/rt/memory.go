@@ -10,14 +10,14 @@ import (
 const LargeAllocation = 16 << 20
 
 // fits reports whether the heap can grow by some bytes, collecting garbage if that helps.
-func fits(bytes float64) bool { return bytes <= memory.Room(bytes, 0.9*float64(memory.Limit())) }
+func fits(bytes float64) bool { return bytes <= memory.Room(bytes, 0.9*float64(memory.Available())) }
 
 // Reserve fails the cell if an allocation would exhaust the machine's memory,
 // which Go's runtime does not survive.
 func (m *Machine) Reserve(bytes float64, what string) {
 	if bytes >= LargeAllocation && !fits(bytes) {
 		m.Fail(OutOfMemory, fmt.Sprintf("%s needs %s of memory, but the kernel has %s and uses %s of it: ask for less, or free variables with %%reset",
-			what, memory.Format(bytes), memory.Format(float64(memory.Limit())), memory.Format(float64(memory.InUse()))))
+			what, memory.Format(bytes), memory.Format(float64(memory.Available())), memory.Format(float64(memory.InUse()))))
 	}
 }
 
@@ -25,7 +25,7 @@ func (m *Machine) Reserve(bytes float64, what string) {
 func (g *goroutine) checkHeap() {
 	if memory.InUse() > g.m.cell.Load().heapFloor+LargeAllocation && !fits(0) {
 		g.abort(OutOfMemory, fmt.Sprintf("the cell has filled the kernel's %s of memory: keep less, or free variables with %%reset",
-			memory.Format(float64(memory.Limit()))))
+			memory.Format(float64(memory.Available()))))
 	}
 }
 
