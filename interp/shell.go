@@ -3,7 +3,7 @@ package interp
 import (
 	"os"
 
-	"github.com/eigenbook/eigenbook/interp/internal/process"
+	"github.com/eigenbook/eigenbook/internal/process"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/eigenbook/eigenbook/interp/internal/process"
+	"github.com/eigenbook/eigenbook/internal/process"
 	"github.com/eigenbook/eigenbook/interp/internal/toolchain"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )

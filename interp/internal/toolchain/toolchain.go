@@ -19,7 +19,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/eigenbook/eigenbook/interp/internal/process"
+	"github.com/eigenbook/eigenbook/internal/process"
 )
 
 // Toolchain is an installation of the Go release that built this program. It is
