@@ -14,7 +14,7 @@ func (k *Kernel) stopWithParent() {
 	if err != nil || parent <= 0 {
 		return
 	}
-	for !parentGone(parent) {
+	for gone := watchParent(parent); !gone(); {
 		select {
 		case <-time.After(parentPoll):
 		case <-k.stopped.Done():

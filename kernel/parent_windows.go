@@ -1,10 +1,17 @@
 package kernel
 
-import "syscall"
+import "golang.org/x/sys/windows"
 
-// parentGone is given a handle to the process, which is what Jupyter puts in
-// JPY_PARENT_PID on Windows.
-func parentGone(handle int) bool {
-	event, err := syscall.WaitForSingleObject(syscall.Handle(handle), 0)
-	return err == nil && event == syscall.WAIT_OBJECT_0
+// watchParent returns a test of whether the process has ended. On Windows,
+// Jupyter names it by a handle. If a launcher in between has not passed that on,
+// the number may belong to something else, and is ignored.
+func watchParent(number int) (gone func() bool) {
+	handle := windows.Handle(number)
+	if _, err := windows.GetProcessId(handle); err != nil {
+		return func() bool { return false }
+	}
+	return func() bool {
+		event, err := windows.WaitForSingleObject(handle, 0)
+		return err == nil && event == windows.WAIT_OBJECT_0
+	}
 }

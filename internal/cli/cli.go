@@ -32,7 +32,7 @@ var commands = []command{
 	{"course", "DIR", "write the course's notebooks, keeping the files that exist", defineCourse, 1, 1},
 	{"install", "", "make the kernel known to Jupyter", defineInstall, 0, 0},
 	{"uninstall", "", "remove the kernel from Jupyter", defineUninstall, 0, 0},
-	{"kernel", "CONNECTION_FILE", "be the kernel; Jupyter runs this", defineKernel, 1, many},
+	{"kernel", "CONNECTION_FILE", "be the kernel; Jupyter runs this", defineKernel, 1, 1},
 	{"version", "", "print the version", defineVersion, 0, 0},
 }
 
@@ -75,6 +75,9 @@ func dispatch(args []string) error {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	run := c.define(flags)
+	if c.name == "kernel" && len(args) > 1 {
+		args = args[:1] // Clients add arguments that are meant for Python's kernel, such as --debug.
+	}
 	args, err := parse(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):

@@ -10,7 +10,6 @@ import (
 	"github.com/eigenbook/eigenbook/kernel"
 )
 
-// defineKernel ignores further arguments, which `jupyter run` passes to any kernel.
 func defineKernel(*flag.FlagSet) action {
 	return func(args []string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)

@@ -44,6 +44,7 @@ func defineRun(flags *flag.FlagSet) action {
 	return func(paths []string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
+		paths = expand(paths)
 		if ipynb.IsBatch(paths) {
 			return runBatch(ctx, paths, job)
 		}
