@@ -9,10 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/eigenbook/eigenbook/internal/atomicfile"
@@ -29,7 +31,9 @@ var logos embed.FS
 // Jupyter's rule for names, without those that would leave the kernels folder.
 var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-// spec is kernel.json.
+const specFile = "kernel.json"
+
+// spec is the content of specFile.
 type spec struct {
 	Argv          []string `json:"argv"`
 	DisplayName   string   `json:"display_name"`
@@ -55,32 +59,51 @@ func Install(dataDir, name, program string) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	copied := filepath.Join(dir, "eigenbook")
-	if runtime.GOOS == "windows" {
-		copied += ".exe"
-	}
+	copied := filepath.Join(dir, ProgramName(runtime.GOOS))
 	if err := copyProgram(copied, program); err != nil {
 		return "", fmt.Errorf("%w (if its kernels are running, shut them down first)", err)
 	}
-	files, _ := logos.ReadDir("logo")
-	for _, file := range files {
-		data, _ := logos.ReadFile("logo/" + file.Name())
-		if err := atomicfile.WriteFile(filepath.Join(dir, file.Name()), data); err != nil {
+	files := SpecFiles(filepath.Base(dir), copied)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := atomicfile.WriteFile(filepath.Join(dir, name), files[name]); err != nil {
 			return "", err
 		}
 	}
+	return dir, nil
+}
+
+// ProgramName returns the name of the program's file on a system.
+func ProgramName(system string) string {
+	if system == "windows" {
+		return "eigenbook.exe"
+	}
+	return "eigenbook"
+}
+
+// SpecFiles returns the files of a kernelspec that starts the given program.
+func SpecFiles(name, program string) map[string][]byte {
 	s := spec{
-		Argv:          []string{copied, "kernel", "{connection_file}"},
-		DisplayName:   "Go (" + filepath.Base(dir) + ")",
+		Argv:          []string{program, "kernel", "{connection_file}"},
+		DisplayName:   "Go (" + name + ")",
 		Language:      "go",
 		InterruptMode: "message",
 	}
 	s.Metadata.Implementation = DefaultName
-	data, err := json.MarshalIndent(s, "", " ")
-	if err != nil {
-		return "", err
+	data, _ := json.MarshalIndent(s, "", " ") // Strings cannot fail.
+	files := map[string][]byte{specFile: append(data, '\n')}
+	entries, _ := logos.ReadDir("logo")
+	for _, entry := range entries {
+		files[entry.Name()], _ = logos.ReadFile("logo/" + entry.Name())
 	}
-	return dir, atomicfile.WriteFile(filepath.Join(dir, "kernel.json"), append(data, '\n'))
+	return files
+}
+
+// PackagedDir returns the Jupyter data folder whose kernelspec holds this very
+// program, as after pip or conda has installed it.
+func PackagedDir(program string) (dataDir string, ok bool) {
+	program, err := filepath.EvalSymlinks(program)
+	dir := filepath.Dir(program)
+	return filepath.Dir(filepath.Dir(dir)), err == nil && filepath.Base(dir) == DefaultName && checkOurs(dir) == nil
 }
 
 // Uninstall removes a kernelspec that Install wrote, and returns where it was.
@@ -94,7 +117,31 @@ func Uninstall(dataDir, name string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	return dir, os.RemoveAll(dir)
+	// Windows keeps a running program's file. It goes first, so that a failure changes nothing.
+	if err := os.Remove(filepath.Join(dir, ProgramName(runtime.GOOS))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%w (if its kernels are running, shut them down first)", err)
+	}
+	return dir, removeTree(dir)
+}
+
+// removeTree is os.RemoveAll by whole paths. On Windows that function deletes
+// in a way that Wine lacks.
+func removeTree(path string) error {
+	err := os.Remove(path)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if info, _ := os.Lstat(path); info == nil || !info.IsDir() {
+		return err
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		err = errors.Join(err, removeTree(filepath.Join(path, entry.Name())))
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(path)
 }
 
 func specDir(dataDir, name string) (string, error) {
@@ -106,7 +153,7 @@ func specDir(dataDir, name string) (string, error) {
 }
 
 func checkOurs(dir string) error {
-	data, err := os.ReadFile(filepath.Join(dir, "kernel.json"))
+	data, err := os.ReadFile(filepath.Join(dir, specFile))
 	if err != nil {
 		return err
 	}

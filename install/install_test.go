@@ -78,17 +78,22 @@ func TestOtherKernelsAreLeftAlone(t *testing.T) {
 
 // The folders are those of jupyter_core.paths.jupyter_data_dir.
 func TestUserDir(t *testing.T) {
-	for _, c := range []struct{ system, set, want string }{
-		{"linux", "", "home/.local/share/jupyter"},
-		{"linux", "XDG_DATA_HOME", "set/jupyter"},
-		{"linux", "JUPYTER_DATA_DIR", "set"},
-		{"darwin", "XDG_DATA_HOME", "home/Library/Jupyter"},
-		{"windows", "APPDATA", "set/jupyter"},
-		{"windows", "JUPYTER_DATA_DIR", "set"},
+	for _, c := range []struct{ system, platformDirs, set, want string }{
+		{"linux", "0", "", "home/.local/share/jupyter"},
+		{"linux", "0", "XDG_DATA_HOME", "set/jupyter"},
+		{"linux", "1", "XDG_DATA_HOME", "set/jupyter"},
+		{"linux", "0", "JUPYTER_DATA_DIR", "set"},
+		{"darwin", "Off", "XDG_DATA_HOME", "home/Library/Jupyter"},
+		{"darwin", "1", "", "home/Library/Application Support/Jupyter"},
+		{"darwin", "1", "XDG_DATA_HOME", "set/Jupyter"},
+		{"windows", "no", "APPDATA", "set/jupyter"},
+		{"windows", "yes", "LOCALAPPDATA", "set/Jupyter"},
+		{"windows", "yes", "JUPYTER_DATA_DIR", "set"},
 	} {
+		t.Setenv("JUPYTER_PLATFORM_DIRS", c.platformDirs)
 		t.Setenv("HOME", "home")
 		t.Setenv("USERPROFILE", "home")
-		for _, name := range []string{"JUPYTER_DATA_DIR", "XDG_DATA_HOME", "APPDATA"} {
+		for _, name := range []string{"JUPYTER_DATA_DIR", "XDG_DATA_HOME", "APPDATA", "LOCALAPPDATA"} {
 			t.Setenv(name, map[bool]string{true: "set"}[name == c.set])
 		}
 		if got := filepath.ToSlash(must(userDir(c.system))); got != c.want {
@@ -107,12 +112,5 @@ func TestEnvironmentDir(t *testing.T) {
 	t.Setenv("CONDA_PREFIX", "env")
 	if got := filepath.ToSlash(must(EnvironmentDir())); got != "env/share/jupyter" {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestLabSaysHowToGetJupyter(t *testing.T) {
-	t.Setenv("PATH", "")
-	if err := Lab(".", nil); err == nil || !strings.Contains(err.Error(), "pip install jupyterlab") {
-		t.Errorf("got %v", err)
 	}
 }

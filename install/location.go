@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -17,22 +18,32 @@ func userDir(system string) (string, error) {
 	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
 		return dir, nil
 	}
-	if dir := os.Getenv("APPDATA"); dir != "" && system == "windows" {
-		return filepath.Join(dir, "jupyter"), nil
+	// The variable that names the parent folder, the folder's name, and its place in the home folder otherwise.
+	variable, name, inHome := "XDG_DATA_HOME", "jupyter", ".local/share/jupyter"
+	switch platform := usesPlatformDirs(); {
+	case system == "darwin" && platform:
+		name, inHome = "Jupyter", "Library/Application Support/Jupyter"
+	case system == "darwin":
+		variable, inHome = "", "Library/Jupyter"
+	case system == "windows" && platform:
+		variable, name, inHome = "LOCALAPPDATA", "Jupyter", "AppData/Local/Jupyter"
+	case system == "windows":
+		variable, inHome = "APPDATA", ".jupyter/data"
 	}
-	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" && system != "darwin" && system != "windows" {
-		return filepath.Join(dir, "jupyter"), nil
+	if dir := os.Getenv(variable); dir != "" {
+		return filepath.Join(dir, name), nil
 	}
 	home, err := os.UserHomeDir()
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", errors.New("there is no home folder to install into; set JUPYTER_DATA_DIR, or give --prefix")
-	case system == "darwin":
-		return filepath.Join(home, "Library", "Jupyter"), nil
-	case system == "windows":
-		return filepath.Join(home, ".jupyter", "data"), nil
 	}
-	return filepath.Join(home, ".local", "share", "jupyter"), nil
+	return filepath.Join(home, inHome), nil
+}
+
+// usesPlatformDirs reads the variable as jupyter_core does, for which even an empty value is true.
+func usesPlatformDirs() bool {
+	value, set := os.LookupEnv("JUPYTER_PLATFORM_DIRS")
+	return set && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(value))
 }
 
 // PrefixDir returns Jupyter's data folder under a prefix such as /usr/local.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the release archives and their checksums.
+# Builds the release archives, the wheels and their checksums.
 #
 #   scripts/release.sh VERSION [OS/ARCH...]
 #
@@ -33,6 +33,7 @@ notices() {
 	done
 }
 
+go build -trimpath -o "$work/wheel" ./install/wheel
 for target in "$@"; do
 	export GOOS=${target%/*} GOARCH=${target#*/}
 	name=eigenbook-$version-$GOOS-$GOARCH
@@ -40,6 +41,7 @@ for target in "$@"; do
 	go build -trimpath -ldflags "-s -w -X $(go list -m)/internal/cli.release=$version" -o "$work/$name/eigenbook$(go env GOEXE)" .
 	cp -R README.md README.zh.md CHANGELOG.md LICENSE docs "$work/$name"
 	notices >"$work/$name/THIRD-PARTY.txt"
+	"$work/wheel" "$version" "$target" "$work/$name" "$dist"
 	if [ "$GOOS" = windows ]; then
 		rm -f "$dist/$name.zip"
 		(cd "$work" && zip -qr "$dist/$name.zip" "$name")
@@ -48,4 +50,4 @@ for target in "$@"; do
 	fi
 	echo "built $name"
 done
-(cd "$dist" && shasum -a 256 "eigenbook-$version"-* >SHA256SUMS)
+(cd "$dist" && shasum -a 256 eigenbook-* >SHA256SUMS)

@@ -18,8 +18,15 @@ need() {
 
 need git git
 need zip zip
+need unzip unzip
 need perl shasum
 need chromium chromium
+if [ "$(uname -sm)" = "Linux x86_64" ]; then # for the Windows program
+	need wine64 /usr/lib/wine/wine64
+	need wine wine
+	need locales /usr/share/i18n/locales/zh_CN
+	need gcc-mingw-w64-x86-64-win32 x86_64-w64-mingw32-gcc
+fi
 
 case $(uname) in # as Go's os.UserCacheDir
 Darwin) tools=$HOME/Library/Caches/eigenbook-dev/test ;;
@@ -33,7 +40,7 @@ if ! cmp -s tests/environment.yml "$tools/environment.yml"; then
 	fi
 	echo "Installing Jupyter and the reference libraries in $tools"
 	rm -rf "$tools"
-	micromamba create --yes --quiet --prefix "$tools" --file tests/environment.yml
+	CONDA_PKGS_DIRS=${tools%/*}/packages micromamba create --yes --quiet --prefix "$tools" --file tests/environment.yml
 	cp tests/environment.yml "$tools/environment.yml"
 fi
 export EIGENBOOK_PYTHON=$tools/bin/python

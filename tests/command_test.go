@@ -37,7 +37,7 @@ func TestInstallAndUninstall(t *testing.T) {
 
 func TestLabWithoutJupyter(t *testing.T) {
 	u := newUser(t)
-	u.expect(1, "lab", "Installed the kernel", "pip install jupyterlab")
+	u.expect(1, "lab", "Installed the kernel", "no JupyterLab", "again in a new terminal")
 	u.read("eigenbook-course/02-pca.ipynb")
 }
 

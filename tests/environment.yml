@@ -24,5 +24,8 @@ dependencies:
   - pyarrow-core
   - scikit-learn
   - umap-learn
+  # Packaging, and setting up JupyterLab
+  - rattler-build
+  - uv
   # The linter
   - golangci-lint=2

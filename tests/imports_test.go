@@ -17,7 +17,7 @@ import (
 var mayImport = map[string][]string{
 	".":              {"internal/cli"},
 	"internal/cli":   {"install", "interp", "kernel", "notebooks"},
-	"install":        {"internal/atomicfile"},
+	"install":        {"internal/atomicfile", "internal/process"},
 	"kernel":         {"kernel", "internal/atomicfile"},
 	"kernel/lang":    {},
 	"interp":         {"interp", "kernel/lang", "display", "stdlib", "internal"},

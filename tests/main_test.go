@@ -41,18 +41,25 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// unpackRelease builds this system's archive, once: linking is slow.
-var unpackRelease = sync.OnceValues(func() (string, error) {
-	name := fmt.Sprintf("eigenbook-%s-%s-%s", testVersion, runtime.GOOS, runtime.GOARCH)
-	build := exec.Command(filepath.Join(root, "scripts", "release.sh"), testVersion, runtime.GOOS+"/"+runtime.GOARCH)
+// buildRelease writes a target's archive and wheel to scratch, and unpacks the archive.
+func buildRelease(system, processor string) (dir string, err error) {
+	dir = filepath.Join(scratch, fmt.Sprintf("eigenbook-%s-%s-%s", testVersion, system, processor))
+	build := exec.Command(filepath.Join(root, "scripts", "release.sh"), testVersion, system+"/"+processor)
 	build.Env = append(os.Environ(), "DIST="+scratch)
-	for _, cmd := range []*exec.Cmd{build, exec.Command("tar", "-C", scratch, "-xzf", filepath.Join(scratch, name+".tar.gz"))} {
+	unpack := exec.Command("tar", "-C", scratch, "-xzf", dir+".tar.gz")
+	if system == "windows" {
+		unpack = exec.Command("unzip", "-q", dir+".zip", "-d", scratch)
+	}
+	for _, cmd := range []*exec.Cmd{build, unpack} {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%v: %w\n%s", cmd, err, out)
 		}
 	}
-	return filepath.Join(scratch, name), nil
-})
+	return dir, nil
+}
+
+// unpackRelease builds this system's release, once: linking is slow.
+var unpackRelease = sync.OnceValues(func() (string, error) { return buildRelease(runtime.GOOS, runtime.GOARCH) })
 
 func release(t *testing.T) string {
 	if testing.Short() {

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import psutil
 from jupyter_client import KernelManager
 
 EIGENBOOK = os.environ["EIGENBOOK"]
@@ -39,9 +40,9 @@ class Result:
 class Kernel:
     """A kernel and a jupyter_client client, for use in a with statement."""
 
-    def __init__(self, env=NO_PATH, **settings):
-        self.manager = KernelManager(kernel_name="eigenbook", **settings)
-        self.manager.start_kernel(env=env)
+    def __init__(self, env=NO_PATH, manager=None, extra_arguments=(), **settings):
+        self.manager = manager or KernelManager(kernel_name="eigenbook", **settings)
+        self.manager.start_kernel(env=env, extra_arguments=list(extra_arguments))
         self.client = self.connect()
 
     def connect(self):
@@ -100,16 +101,33 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+def wait_until(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError(condition)
         time.sleep(0.05)
 
 
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def assert_private(server):
+    """A server's kernels have no port, and nobody else can enter the folder of their sockets."""
+    kernels = [p for p in psutil.Process(server.pid).children(recursive=True) if p.cmdline()[1:2] == ["kernel"]]
+    assert kernels, "no kernel is running"
+    for kernel in kernels:
+        assert kernel.net_connections("inet") == [], kernel.net_connections("inet")
+        sockets = {Path(c.laddr) for c in kernel.net_connections("unix") if c.laddr}
+        assert len(sockets) == 5 and all(s.parent.stat().st_mode & 0o077 == 0 for s in sockets), sockets
+
+
 @contextlib.contextmanager
-def serving(argv, url, **options):
+def serving(argv, url, patience=PATIENCE, **options):
     """Run a server on this machine until the block ends. A failure shows its log."""
 
     def answers():
@@ -124,7 +142,7 @@ def serving(argv, url, **options):
     with log.open("w") as sink:
         server = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink, **options)
     try:
-        wait_until(answers)
+        wait_until(answers, patience)
         yield server
     except BaseException:
         print(log.read_text()[-5000:])

@@ -6,7 +6,7 @@ import unittest
 
 from browser import LAB_FLAGS, Notebook, open_page, screenshot
 from playwright.sync_api import expect
-from support import EIGENBOOK, free_port, serving, write_notebook
+from support import EIGENBOOK, assert_private, free_port, serving, write_notebook
 
 
 class Lab(unittest.TestCase):
@@ -14,7 +14,7 @@ class Lab(unittest.TestCase):
     def setUpClass(cls):
         port, token = free_port(), secrets.token_hex()
         flags = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}", *LAB_FLAGS]
-        cls.enterClassContext(serving([EIGENBOOK, "lab", "lessons", "--", *flags], f"http://127.0.0.1:{port}/api"))
+        cls.server = cls.enterClassContext(serving([EIGENBOOK, "lab", "lessons", "--", *flags], f"http://127.0.0.1:{port}/api"))
         cls.page = cls.enterClassContext(open_page())
         cls.page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
         logo = cls.page.locator(".jp-LauncherCard[title='Go (eigenbook)'] img").first
@@ -35,6 +35,7 @@ class Lab(unittest.TestCase):
         notebook = Notebook(self.page, "02-pca.ipynb")
         notebook.run_all()
         expect(notebook.panel).to_contain_text("4.8427")
+        assert_private(self.server)
         for theme in ["Dark", "Light"]:
             notebook.command("apputils:change-theme", theme="JupyterLab " + theme)
             expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab " + theme)

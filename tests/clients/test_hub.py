@@ -9,7 +9,7 @@ from pathlib import Path
 
 from browser import LAB_FLAGS, Notebook, open_page, screenshot
 from playwright.sync_api import expect
-from support import EIGENBOOK, free_port, serving
+from support import EIGENBOOK, assert_private, free_port, serving
 
 RECIPE = Path(__file__).parents[2] / "docs/jupyterhub.md"
 
@@ -23,7 +23,7 @@ class Hub(unittest.TestCase):
 c.JupyterHub.authenticator_class = "dummy"
 c.DummyAuthenticator.password = "{password}"
 c.JupyterHub.spawner_class = "simple"
-c.SimpleLocalProcessSpawner.home_dir_template = "{home}/students/{{username}}"
+c.SimpleLocalProcessSpawner.home_dir_template = "{home}/{"students-" * 12}/{{username}}"
 c.JupyterHub.bind_url = "{url}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{free_port()}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{free_port()}"
@@ -34,7 +34,7 @@ c.Spawner.environment.update(JUPYTER_PATH="{home}/hub/share/jupyter", JUPYTER_CO
         Path("bin").mkdir()
         Path("bin/eigenbook").symlink_to(EIGENBOOK)
         env = {**os.environ, "PATH": f"{home}/bin:{os.environ['PATH']}"}
-        with serving(["jupyterhub"], url + "/hub/api", env=env), open_page() as page:
+        with serving(["jupyterhub"], url + "/hub/api", env=env) as hub, open_page() as page:
             page.goto(url)
             page.get_by_label("Username").fill("ann")
             page.get_by_label("Password").fill(password)
@@ -44,6 +44,7 @@ c.Spawner.environment.update(JUPYTER_PATH="{home}/hub/share/jupyter", JUPYTER_CO
             notebook.run_all()
             expect(notebook.panel).to_contain_text("4.8427")
             expect(notebook.panel.locator(".jp-OutputArea-output img").first).to_be_attached()
+            assert_private(hub)
             screenshot(page, "hub")
 
 

@@ -8,7 +8,8 @@ import tempfile
 import unittest
 
 import psutil
-from support import NO_PATH, PATIENCE, Kernel, wait_until
+from jupyter_client import KernelManager
+from support import NO_PATH, PATIENCE, Kernel, gone, wait_until
 
 
 class Session(unittest.TestCase):
@@ -91,14 +92,25 @@ class Process(unittest.TestCase):
         with subprocess.Popen(argv, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
             kernel = psutil.Process(int(parent.stdout.readline()))
             parent.kill()
+            wait_until(lambda: gone(kernel))
 
-            def gone():
-                try:
-                    return kernel.status() == psutil.STATUS_ZOMBIE
-                except psutil.NoSuchProcess:
-                    return True
+    def test_starts_with_arguments_and_a_parent_that_are_not_its_own(self):
+        # The shell stands for a container, in which Jupyter's process number means nothing.
+        manager = KernelManager(kernel_name="eigenbook")
+        manager.kernel_spec.argv = ["/bin/sh", "-c", 'JPY_PARENT_PID=2147483646 exec "$@"', "sh", *manager.kernel_spec.argv]
+        with Kernel(manager=manager, extra_arguments=["--debug", "--IPKernelApp.name=x", "-f"]) as kernel:
+            self.assertEqual(kernel.run('import "time"\ntime.Sleep(1200 * time.Millisecond)\n6 * 7').value, "42")
 
-            wait_until(gone)
+    def test_commands_end_with_the_kernel(self):
+        for killed in [False, True]:
+            with self.subTest(killed=killed), Kernel(env=dict(os.environ)) as kernel:
+                children = [psutil.Process(int(kernel.run("!sleep 600 & echo $!").stdout))]
+                self.assertFalse(gone(children[0]))
+                if killed:
+                    kernel.start("!sleep 600 & echo started; sleep 600")
+                    children += psutil.Process(kernel.manager.provisioner.pid).children(recursive=True)
+                    kernel.manager.signal_kernel(signal.SIGKILL)
+            wait_until(lambda: all(map(gone, children)))
 
 
 if __name__ == "__main__":
