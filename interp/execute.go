@@ -41,6 +41,9 @@ type run struct {
 
 // Execute implements lang.Interpreter.
 func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend) (result lang.Bundle, err error) {
+	if s.unfit != nil {
+		return nil, s.unfit
+	}
 	if !s.options.Process {
 		defer s.console.Install()()
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/lower"
 	"github.com/eigenbook/eigenbook/interp/internal/native"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
+	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
 const module = "github.com/eigenbook/eigenbook"
@@ -66,6 +67,8 @@ type Session struct {
 	saidNoBuild bool
 	lastCrash   string
 	running     *run
+	// unfit says why no cell can run, if none can.
+	unfit *lang.Error
 }
 
 // New starts a session.
@@ -84,6 +87,7 @@ func New(options Options) (*Session, error) {
 	}
 	s.library = library.New(s.fset)
 	s.start()
+	s.unfit = s.checkRelease()
 	return s, nil
 }
 

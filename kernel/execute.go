@@ -88,7 +88,7 @@ func (k *Kernel) run(r *request, cell executeRequest, count int) (result lang.Bu
 	out := newOutput(k, r, cell)
 	defer out.close()
 	if fault := contain(func() {
-		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count}, out)
+		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count, Silent: cell.Silent}, out)
 	}); fault != nil {
 		return nil, fault
 	}

@@ -24,6 +24,8 @@ type Cell struct {
 	Code string
 	// Count is the number shown beside the cell; errors call it In[Count].
 	Count int
+	// Silent is set if nobody will see the cell's output.
+	Silent bool
 	// Parameters maps a variable's name to text that replaces the value this
 	// cell gives it. The text is read as the variable's type.
 	Parameters map[string]string

@@ -93,12 +93,13 @@ func (probeMap) B() {}
 // mapHeaderSize is measured, because Go releases change the map descriptor.
 var mapHeaderSize = sync.OnceValue(func() uintptr {
 	probe := unsafe.Pointer(header(reflect.TypeFor[probeMap]()))
-	for size := unsafe.Sizeof(rtype{}); ; size += word {
+	for size := unsafe.Sizeof(rtype{}); size < 64*word; size += word {
 		u := (*uncommon)(unsafe.Add(probe, size))
 		if u.count == 2 && u.exported == 2 && uintptr(u.methodsOffset) == unsafe.Sizeof(*u) {
 			return size
 		}
 	}
+	panic("abi: a map descriptor has no method list")
 })
 
 // offsetOf registers p with the runtime, which also keeps it alive for good.

@@ -186,7 +186,8 @@ func classify(piece []lexeme) int {
 		return packageClause
 	case begins(token.IMPORT):
 		return importPart
-	case begins(token.FUNC, token.IDENT), begins(token.FUNC, token.LPAREN, token.IDENT, token.LPAREN):
+	case begins(token.FUNC, token.IDENT), begins(token.FUNC, token.LPAREN, token.IDENT, token.LPAREN),
+		begins(token.FUNC, token.LPAREN, token.IDENT, token.LBRACK, token.LPAREN):
 		return functionPart
 	}
 	return statementPart

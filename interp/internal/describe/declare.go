@@ -112,7 +112,10 @@ func methodSet(typ types.Type) []*types.Selection {
 	if types.IsInterface(typ) {
 		return nil
 	}
-	return slices.SortedFunc(types.NewMethodSet(typ).Methods(), func(x, y *types.Selection) int {
+	// Neither an interface nor reflection can reach a generic method.
+	generic := func(sel *types.Selection) bool { return sel.Obj().(*types.Func).Signature().TypeParams().Len() > 0 }
+	plain := slices.DeleteFunc(slices.Collect(types.NewMethodSet(typ).Methods()), generic)
+	return slices.SortedFunc(slices.Values(plain), func(x, y *types.Selection) int {
 		a, b := x.Obj(), y.Obj()
 		if a.Exported() != b.Exported() {
 			return map[bool]int{true: -1, false: 1}[a.Exported()]

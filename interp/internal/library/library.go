@@ -9,13 +9,15 @@ package library
 
 //go:generate go run ./gen own
 //go:generate go run ./gen std gonum
+//go:generate env GOTOOLCHAIN=go1.27.5 go run ./gen std
 
 import (
 	"bytes"
-	"embed"
 	"fmt"
 	"go/token"
 	"go/types"
+	"go/version"
+	"io/fs"
 	"maps"
 	"reflect"
 	"runtime"
@@ -48,6 +50,7 @@ type Library struct {
 	// packages also holds incomplete ones, which others' export data mentions.
 	packages map[string]*types.Package
 	twins    map[*types.Package]*Source
+	standIns map[*types.TypeName]reflect.Type
 	crawler  crawler
 	methods  map[*types.Func]reflect.Value
 }
@@ -55,7 +58,8 @@ type Library struct {
 // compiled is one importable package.
 type compiled struct {
 	symbols  []symbol.Symbol
-	archives embed.FS         // for a built-in package
+	archives fs.FS // for a built-in package
+	standard bool
 	outside  *modules.Package // for any other
 	hidden   bool             // only twins may import it
 
@@ -71,20 +75,26 @@ func New(fset *token.FileSet) *Library {
 		compiled: map[string]*compiled{},
 		packages: map[string]*types.Package{"unsafe": types.Unsafe},
 		twins:    map[*types.Package]*Source{},
+		standIns: map[*types.TypeName]reflect.Type{},
 		methods:  map[*types.Func]reflect.Value{},
 	}
-	add := func(tables []symbol.Package, archives embed.FS) {
+	add := func(tables []symbol.Package, archives fs.FS, standard bool) {
 		for _, table := range tables {
-			l.compiled[table.Path] = &compiled{symbols: table.Symbols, archives: archives}
+			l.compiled[table.Path] = &compiled{symbols: table.Symbols, archives: archives, standard: standard}
 		}
 	}
-	add(std.Packages, std.Archives)
-	add(gonum.Packages, gonum.Archives)
-	add(own.Packages, own.Archives)
-	l.compiled["unsafe"] = &compiled{archives: std.Archives}
-	l.compiled[builtin] = &compiled{archives: std.Archives, hidden: true}
+	stdArchives, _ := fs.Sub(std.Archives, std.Release) // the name is valid
+	add(std.Packages, stdArchives, true)
+	add(gonum.Packages, gonum.Archives, false)
+	add(own.Packages, own.Archives, false)
+	l.compiled["unsafe"] = &compiled{archives: stdArchives}
+	l.compiled[builtin] = &compiled{archives: stdArchives, hidden: true}
 	return l
 }
+
+// Tested reports whether the library describes the Go release that built this
+// program. Under a later one, it lacks what that release has added.
+func Tested() bool { return version.Lang(runtime.Version()) == std.Release }
 
 // builtin is the package that documents the predeclared names.
 const builtin = "builtin"
@@ -97,9 +107,7 @@ func (l *Library) Paths() []string {
 }
 
 // Import implements [types.Importer] for the built-in packages, and those that
-// [Library.Fetch] has added. The types are those of the running platform, but of
-// the Go release that generated them: find a compiled struct's field by its
-// name, not by its index.
+// [Library.Fetch] has added. The types are those of the running platform and Go release.
 func (l *Library) Import(path string) (*types.Package, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -118,10 +126,12 @@ func (l *Library) load(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	part := l.platform
-	if !a.Has(part) {
-		part = archive.Export
-		if err := l.loadVariantsMentionedBy(a); err != nil {
+	standard, part := l.compiled[path].standard, archive.Export
+	if a.Has(l.platform) {
+		part = l.platform
+	}
+	if !standard {
+		if err := l.loadStandardMentionedBy(a); err != nil {
 			return nil, err
 		}
 	}
@@ -129,36 +139,32 @@ func (l *Library) load(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gcexportdata.Read(bytes.NewReader(data), l.fset, l.packages, path)
+	pkg, err := gcexportdata.Read(bytes.NewReader(data), l.fset, l.packages, path)
+	if err == nil && standard {
+		l.conform(pkg)
+	}
+	return pkg, err
 }
 
-// loadVariantsMentionedBy loads the packages that differ on this platform before
-// export data made for another can repeat their types: the first to declare wins.
-func (l *Library) loadVariantsMentionedBy(a archive.Archive) error {
-	if l.platform == archive.Variant("linux", "amd64") {
-		return nil
-	}
+// loadStandardMentionedBy loads standard packages before export data that was made
+// for one platform and release can repeat their types: the first to declare wins.
+func (l *Library) loadStandardMentionedBy(a archive.Archive) error {
 	mentions, err := a.Read(archive.Mentions)
 	if err != nil {
 		return err
 	}
 	for path := range strings.FieldsSeq(string(mentions)) {
-		if c := l.compiled[path]; c == nil || c.outside != nil {
-			continue
-		}
-		other, err := l.archive(path)
-		if err == nil && other.Has(l.platform) {
-			_, err = l.load(path)
-		}
-		if err != nil {
-			return err
+		if c := l.compiled[path]; c != nil && c.standard {
+			if _, err := l.load(path); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 func (l *Library) archive(path string) (archive.Archive, error) {
-	data, err := l.compiled[path].archives.ReadFile(archive.FileName(path))
+	data, err := fs.ReadFile(l.compiled[path].archives, archive.FileName(path))
 	if err != nil {
 		return archive.Archive{}, err
 	}

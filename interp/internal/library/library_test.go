@@ -68,7 +68,7 @@ func TestTypesAgreeWithCompiledCode(t *testing.T) {
 				t.Errorf("Type(%v) = %v, %v; want %d bytes", typ, rt, ok, sizes.Sizeof(typ))
 			}
 			for method := range typ.Methods() {
-				if method.Exported() {
+				if method.Exported() && method.Signature().TypeParams().Len() == 0 {
 					checkFunc(method)
 				}
 			}
@@ -146,6 +146,7 @@ func TestEachPlatformHasItsOwnConstants(t *testing.T) {
 	} {
 		l := New(token.NewFileSet())
 		l.platform = archive.Variant(c.goos, c.goarch)
+		l.compiled["syscall"].symbols = nil // this platform's would reshape the structs
 		for _, path := range l.Paths() {
 			if _, err := l.Import(path); err != nil {
 				t.Fatal(err)

@@ -29,7 +29,7 @@ func (l *Library) Body(fn *types.Func) (*types.Func, *Source, bool) {
 		return fn, source, true
 	}
 	c := l.owner(fn)
-	if c == nil || !fn.Exported() || fn.Signature().TypeParams().Len() == 0 {
+	if c == nil || !fn.Exported() || fn.Signature().Recv() != nil || fn.Signature().TypeParams().Len() == 0 {
 		return nil, nil, false
 	}
 	if c.twin == nil && c.outside != nil {

@@ -87,6 +87,9 @@ func (l *Library) Type(name *types.TypeName) (reflect.Type, bool) {
 }
 
 func (l *Library) namedType(name *types.TypeName) (reflect.Type, bool) {
+	if t := l.standIns[name]; t != nil {
+		return t, true
+	}
 	if pointer, ok := l.symbol(name); ok {
 		return pointer.Type().Elem(), true
 	}

@@ -105,8 +105,8 @@ func (p *Program) compiledFunc(fn *ssa.Function) (reflect.Value, bool) {
 	if obj == nil || obj.Pkg() == nil || obj.Pkg().Path() == check.Path {
 		return reflect.Value{}, false
 	}
-	if fn.Blocks != nil {
-		return twin.Compiled(obj.FullName(), p.eraser.Signature(fn.Signature))
+	if fn.Blocks != nil || twin.HasCompiled(obj.Origin().FullName()) {
+		return twin.Compiled(obj.Origin().FullName(), p.eraser.Signature(fn.Signature))
 	}
 	code, ok := p.libraryFunc(obj)
 	if !ok {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/library/twin"
 )
 
 const (
@@ -94,7 +95,7 @@ func (p *Program) vetFunc(fn *types.Func) string {
 	if refused[name] != "" {
 		return refusal(name)
 	}
-	if _, _, ok := p.library.Body(fn); ok {
+	if _, _, ok := p.library.Body(fn); ok || twin.HasCompiled(name) {
 		return ""
 	}
 	if _, ok := p.libraryFunc(fn); !ok {

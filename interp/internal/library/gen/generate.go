@@ -35,7 +35,7 @@ func (g group) generate(name string) (output, error) {
 		}
 	}
 
-	dir := filepath.Join("generated", name)
+	dir := g.folder(name)
 	files := output{}
 	var compiled []*types.Package
 	for _, path := range slices.Sorted(maps.Keys(versions)) {
@@ -50,9 +50,21 @@ func (g group) generate(name string) (output, error) {
 		}
 		files[filepath.Join(dir, archive.FileName(path))] = data
 	}
-	table, err := tableSource(name, compiled)
-	files[filepath.Join(dir, "table.go")] = table
+	tablePath := filepath.Join(dir, "table.go")
+	if g.perRelease {
+		tablePath = dir + ".go"
+	}
+	table, err := g.tableSource(name, compiled)
+	files[tablePath] = table
 	return files, err
+}
+
+// folder is where the group's archives lie.
+func (g group) folder(name string) string {
+	if g.perRelease {
+		return filepath.Join("generated", name, release)
+	}
+	return filepath.Join("generated", name)
 }
 
 // keepPortable removes the symbols that some platform lacks or declares with
@@ -130,15 +142,22 @@ func (g group) pack(sources []*source) ([]byte, error) {
 	return archive.Pack(parts)
 }
 
-func tableSource(name string, pkgs []*types.Package) ([]byte, error) {
+func (g group) tableSource(name string, pkgs []*types.Package) ([]byte, error) {
 	var w bytes.Buffer
-	fmt.Fprintf(&w, "%s// Package %s holds one group of the packages that cells can import.\npackage %[2]s\n\n", generatedMark, name)
+	constraint, archives := "", "*.zip"
+	if g.perRelease {
+		constraint, archives = buildConstraint(), release
+	}
+	fmt.Fprintf(&w, "%s// Package %s holds one group of the packages that cells can import.\npackage %[2]s\n\n", generatedMark+constraint, name)
 	fmt.Fprintf(&w, "import \"embed\"\nimport %q\n\n", module+"/interp/internal/library/symbol")
 	extract.Imports(&w, pkgs)
+	if g.perRelease {
+		fmt.Fprintf(&w, "\n// Release is the Go release that is described, and the folder of its Archives.\nconst Release = %q\n", release)
+	}
 	w.WriteString(`
 // Archives holds every package's export data and doc comments.
 //
-//go:embed *.zip
+//go:embed ` + archives + `
 var Archives embed.FS
 
 type (

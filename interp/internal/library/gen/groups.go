@@ -8,6 +8,8 @@ const module = "github.com/eigenbook/eigenbook"
 type group struct {
 	patterns  []string
 	platforms []platform // the first is the one that the others are compared with
+	// perRelease gives each Go release its own files. Other groups are made by the oldest.
+	perRelease bool
 }
 
 type platform struct{ goos, goarch string }
@@ -23,7 +25,7 @@ var allPlatforms = []platform{
 // Packages whose mere presence a program can notice stay out: expvar and
 // net/http/pprof register handlers, and testing/quick a flag.
 var groups = map[string]group{
-	"std": {platforms: allPlatforms, patterns: under("", `
+	"std": {perRelease: true, platforms: allPlatforms, patterns: under("", `
 		archive/tar archive/zip bufio builtin bytes cmp compress/... container/... context
 		crypto crypto/aes crypto/cipher crypto/des crypto/ecdh crypto/ecdsa crypto/ed25519
 		crypto/elliptic crypto/hmac crypto/md5 crypto/rand crypto/rc4 crypto/rsa crypto/sha1
@@ -35,7 +37,7 @@ var groups = map[string]group{
 		net/http/httputil net/mail net/netip net/rpc/... net/smtp net/textproto net/url os/...
 		path/... reflect regexp/... runtime runtime/debug runtime/metrics runtime/pprof
 		runtime/trace slices sort strconv strings structs sync/... syscall testing
-		testing/fstest testing/iotest text/... time/... unicode/... unique unsafe weak`)},
+		testing/fstest testing/iotest text/... time/... unicode/... unique unsafe weak`+since("go1.27", "uuid"))},
 	"gonum": {platforms: allPlatforms[:1], patterns: append(under("gonum.org/v1/gonum/", `
 		blas blas/blas32 blas/blas64 blas/cblas128 cmplxs/... diff/fd dsp/fourier dsp/transform
 		dsp/window floats/... graph graph/community graph/iterator graph/layout graph/network

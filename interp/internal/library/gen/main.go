@@ -52,6 +52,12 @@ func generate(name string) (output, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no group %q", name)
 	}
+	if !slices.Contains(releases, release) {
+		return nil, fmt.Errorf("add %s to the list of releases first", release)
+	}
+	if !g.perRelease && release != releases[0] {
+		return nil, fmt.Errorf("every release must be able to read this group: run with GOTOOLCHAIN set to a %s release", releases[0])
+	}
 	return g.generate(name)
 }
 
@@ -64,9 +70,10 @@ func (files output) stale(root, group string) ([]string, error) {
 			stale = append(stale, path)
 		}
 	}
-	present, err := filepath.Glob(filepath.Join(root, "generated", group, "*"))
+	folder := groups[group].folder(group)
+	present, err := filepath.Glob(filepath.Join(root, folder, "*"))
 	for _, path := range present {
-		if path = filepath.Join("generated", group, filepath.Base(path)); files[path] == nil {
+		if path = filepath.Join(folder, filepath.Base(path)); files[path] == nil {
 			stale = append(stale, path)
 		}
 	}

@@ -1,0 +1,130 @@
+package abi
+
+import (
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"sync"
+	"unsafe"
+)
+
+// mirrors reads values that the compiler made through each structure that this
+// package mirrors. Each check relies only on those before it.
+var mirrors = []struct {
+	name   string
+	agrees func() bool
+}{
+	{"type descriptors", descriptorsAgree},
+	{"method lists", methodListsAgree},
+	{"struct and interface descriptors", membersAgree},
+	{"interface values", interfacesAgree},
+	{"map iterators", iteratorsAgree},
+	{"goroutines", goroutinesAgree},
+	{"read-write locks", locksAgree},
+}
+
+// Verify names the first structure that the running Go release lays out in another way.
+func Verify() error {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	for _, mirror := range mirrors {
+		if !survives(mirror.agrees) {
+			return fmt.Errorf("its %s have another layout", mirror.name)
+		}
+	}
+	return nil
+}
+
+func survives(check func() bool) bool {
+	defer func() { _ = recover() }()
+	return check()
+}
+
+// There is a probe of each kind whose descriptor has a size of its own.
+type (
+	probeInt     int16
+	probeSlice   []int
+	probeFunc    func()
+	probeChan    chan int
+	probeArray   [3]*int
+	probeMethods interface{ A() }
+	probeStruct  struct {
+		Flag bool
+		probeMethods
+	}
+)
+
+func (probeInt) A()   {}
+func (probeSlice) A() {}
+func (probeFunc) A()  {}
+func (probeChan) A()  {}
+func (probeArray) A() {}
+
+func probes() []probeMethods {
+	return []probeMethods{probeInt(0), new(probeInt), probeSlice{}, probeFunc(nil), probeChan(nil), probeArray{}, probeStruct{}, probeMap{}}
+}
+
+func descriptorsAgree() bool {
+	for _, probe := range probes() {
+		t := reflect.TypeOf(probe)
+		h, kind := header(t), t.Kind()
+		has := func(flag uint8) bool { return h.flags&flag != 0 }
+		if reflect.TypeOf(t).Elem().Size() != unsafe.Sizeof(*h) || h.size != t.Size() || reflect.Kind(h.kind) != kind ||
+			int(h.align) != t.Align() || (h.equal != nil) != t.Comparable() || (h.ptrBytes == 0) != (kind == reflect.Int16) ||
+			!has(flagUncommon) || has(flagNamed) != (t.Name() != "") || has(flagDirect) != (t.Size() == word) ||
+			has(flagRegularMemory) != (t.Comparable() && kind != reflect.Struct) {
+			return false
+		}
+	}
+	return true
+}
+
+func methodListsAgree() bool {
+	for _, probe := range probes() {
+		t := reflect.TypeOf(probe)
+		if u := header(t).uncommon(); int(u.count) != t.NumMethod() || u.exported != u.count ||
+			t.Kind() != reflect.Struct && uintptr(u.methodsOffset) != unsafe.Sizeof(*u) {
+			return false
+		}
+	}
+	return true
+}
+
+func membersAgree() bool {
+	t, iface := reflect.TypeFor[probeStruct](), reflect.TypeFor[probeMethods]()
+	fields := (*structType)(unsafe.Pointer(header(t))).fields
+	named := func(f structField, name []byte) bool { return string(unsafe.Slice(f.name, len(name))) == string(name) }
+	return len(fields) == 2 && fields[1].typ == header(iface) && fields[1].offset == t.Field(1).Offset &&
+		named(fields[0], encodeName("Flag", "", nameExported)) && named(fields[1], encodeName("probeMethods", "", nameEmbedded)) &&
+		len((*interfaceType)(unsafe.Pointer(header(iface))).methods) == 1
+}
+
+func interfacesAgree() bool {
+	var value probeMethods = new(probeInt)
+	tab, iface := (*Interface)(unsafe.Pointer(&value)).Tab, reflect.TypeFor[probeMethods]()
+	return DynamicType(iface, tab) == reflect.TypeOf(value) && Tab(iface, reflect.TypeOf(value)) == tab &&
+		*(*uintptr)(unsafe.Add(tab, MethodsOffset)) == reflect.ValueOf((*probeInt).A).Pointer()
+}
+
+func iteratorsAgree() bool {
+	var guarded struct {
+		MapIter
+		beyond [8]unsafe.Pointer
+	}
+	table := reflect.ValueOf(probeMap{1: 2})
+	guarded.Start(table.Type(), table.UnsafePointer())
+	first := *(*int)(guarded.Key) == 1 && *(*int)(guarded.Elem) == 2
+	guarded.Next()
+	return first && guarded.Key == nil && guarded.beyond == [8]unsafe.Pointer{}
+}
+
+func goroutinesAgree() bool {
+	used := StackUsed()
+	return used < Current().stackHigh-Current().stackLow
+}
+
+func locksAgree() bool {
+	var free, written, read sync.RWMutex
+	claims := func(l *sync.RWMutex) [2]bool { writer, reader := Claims(l); return [2]bool{writer, reader} }
+	return written.TryLock() && read.TryRLock() &&
+		claims(&free) == [2]bool{} && claims(&written) == [2]bool{true, false} && claims(&read) == [2]bool{false, true}
+}
