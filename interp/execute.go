@@ -31,6 +31,8 @@ type run struct {
 	magicEnd int
 	// stopwatch is set under %timeit.
 	stopwatch *stopwatch
+	// take, under %check, receives the last expression's values in place of the frontend.
+	take func(values []any)
 
 	// binding orders the cell's changes to the scope before ours, even if an interrupt leaves it blocked.
 	binding  sync.Mutex
@@ -64,7 +66,9 @@ func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend
 	for _, failure := range s.machine.Unheard() {
 		r.warn("A goroutine failed while no cell was running:\n" + strings.Join(s.failureError(failure).Traceback, "\n") + "\n")
 	}
-	return r.magicsThenCode()
+	result, err = r.magicsThenCode()
+	s.noteAnswers(cell, err != nil)
+	return result, err
 }
 
 func (r *run) warn(text string) { r.out.Write(lang.Stderr, []byte(text)) }
@@ -168,6 +172,10 @@ func (r *run) rebind(variables []*check.Variable) {
 
 // show is called by the cell with the values of its last expression.
 func (r *run) show(values []any) {
+	if r.take != nil {
+		r.take(values)
+		return
+	}
 	if r.machine.HoldMaps(values...) {
 		defer r.machine.ReleaseMaps()
 	}

@@ -33,6 +33,7 @@ func commands() []command {
 		{"%interpret", codeArgument, "Never compile this cell. Alone in a cell: any cell.", forceTier(never)},
 		{"%auto", codeArgument, "Compile only what runs long, as at the start.", forceTier(whenHot)},
 		{"%require", "module@version", "Choose the version of a module before importing it.", (*run).require},
+		{"%check", "exercise", "Check your answer to an exercise of the course, such as 2.1.", (*run).checkAnswer},
 		{"!", "command", "Run a command in the system's shell.", (*run).shell},
 		{"?", "name", "Describe a name or an import path.", (*run).describe},
 	}

@@ -68,7 +68,8 @@ type Session struct {
 	lastCrash   string
 	running     *run
 	// unfit says why no cell can run, if none can.
-	unfit *lang.Error
+	unfit   *lang.Error
+	answers map[string]answerCell // by exercise
 }
 
 // New starts a session.
@@ -93,6 +94,7 @@ func New(options Options) (*Session, error) {
 
 // start gives the session an empty scope.
 func (s *Session) start() {
+	s.answers = map[string]answerCell{}
 	s.scope = check.NewScope(s.fset, s.library, preloaded)
 	s.native = native.New(func(err error) { fmt.Fprintln(os.Stderr, noBuild(err)) })
 	s.machine = rt.New(s.native)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eigenbook/eigenbook/internal/outline"
 	"github.com/eigenbook/eigenbook/notebooks/internal/chapter"
 )
 
@@ -80,13 +81,32 @@ func TestTwinsDifferOnlyInWords(t *testing.T) {
 	}
 }
 
+// TestEachNameHasOneCell holds what lets a cell be run again at any time, and
+// lets marking run only the cells that an answer needs.
+func TestEachNameHasOneCell(t *testing.T) {
+	for name, c := range readChapters(t) {
+		taken := map[string]bool{}
+		for _, cell := range c.Cells(chapter.Edition{Solved: true}) {
+			if cell.Kind.IsProse() {
+				continue
+			}
+			for declared := range outline.Of(cell.Text).Declares {
+				if taken[declared] && declared != "err" {
+					t.Errorf("two cells of %s declare %s", name, declared)
+				}
+				taken[declared] = true
+			}
+		}
+	}
+}
+
 func TestChaptersAreComplete(t *testing.T) {
 	chapters := readChapters(t)
 	for name, c := range chapters {
 		for _, e := range chapter.Editions {
 			cells := c.Cells(e)
-			if last := cells[len(cells)-1]; last.Kind != chapter.Check {
-				t.Errorf("%s does not end with an exercise", name)
+			if !slices.ContainsFunc(cells, func(c chapter.Cell) bool { return strings.HasSuffix(c.Exercise, ".3") }) {
+				t.Errorf("%s lacks its three exercises", name)
 			}
 			formulas := 0
 			for _, cell := range cells {

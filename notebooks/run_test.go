@@ -1,8 +1,6 @@
 package notebooks
 
 import (
-	"context"
-	"io"
 	"maps"
 	"os"
 	"regexp"
@@ -11,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eigenbook/eigenbook/interp"
-	"github.com/eigenbook/eigenbook/kernel/lang"
 	"github.com/eigenbook/eigenbook/notebooks/internal/chapter"
 )
 
@@ -46,7 +42,7 @@ var printed = map[string][]string{
 var gap = regexp.MustCompile(`(?m)(?:gap to|的差距).*: (\S+)$`)
 
 // TestChapters runs each chapter as a student does: top to bottom with the
-// exercises blank, and then each exercise again with its solution.
+// exercises blank, then each cell again from the bottom up, and then the exercises.
 func TestChapters(t *testing.T) {
 	chapters := readChapters(t)
 	for name := range printed {
@@ -58,34 +54,57 @@ func TestChapters(t *testing.T) {
 		if testing.Short() && name != "02-pca" {
 			continue
 		}
+		c := chapters[name]
 		t.Run(name, func(t *testing.T) {
-			text := study(t, chapters[name], false)
+			s := newStudent(t)
+			text := study(s, c, false)
 			for _, want := range printed[name] {
 				if !strings.Contains(text, want) {
 					t.Errorf("the chapter does not print %q", want)
 				}
 			}
+			s.rerunBackwards()
+			tryAnswers(s, c)
 		})
-		t.Run("zh/"+name, func(t *testing.T) { study(t, chapters[name], true) })
+		t.Run("zh/"+name, func(t *testing.T) {
+			s := newStudent(t)
+			study(s, c, true)
+			for _, cell := range c.Cells(chapter.Edition{Chinese: true, Solved: true}) {
+				if cell.Exercise == "" {
+					continue
+				}
+				if result := s.run(cell.Text); cell.Kind == chapter.Check && result != "✓ 正确。" {
+					t.Errorf("the solution of %s gets %q", cell.Exercise, result)
+				}
+			}
+		})
 	}
 }
 
+var negativeZero = regexp.MustCompile(`[-−]0(\.0+)?[ \]\n]`)
+
 // study returns all that the blank edition printed and showed.
-func study(t *testing.T, c *chapter.Chapter, chinese bool) string {
-	s := newStudent(t)
+func study(s *student, c *chapter.Chapter, chinese bool) string {
+	t := s.t
 	for _, cell := range c.Cells(chapter.Edition{Chinese: chinese}) {
-		if result := s.run(cell); cell.Kind == chapter.Check && !strings.HasPrefix(result, "✗") {
-			t.Errorf("a blank answer gets %q from\n%s", result, cell.Text)
+		if cell.Kind.IsProse() {
+			continue
+		}
+		if result := s.run(cell.Text); cell.Kind == chapter.Check && !strings.HasPrefix(result, "✗") {
+			t.Errorf("a blank answer to %s gets %q", cell.Exercise, result)
 		} else if cell.Kind == chapter.Check && strings.Contains(result, "提示：") != chinese {
 			t.Errorf("the hint is in the wrong language: %s", result)
 		}
 	}
-	text := s.text.String()
-	if s.figures == 0 {
-		t.Error("the chapter draws no figure")
+	text := ""
+	for _, cell := range s.history {
+		if text += cell.output; strings.Contains(cell.output, "%!") ||
+			!strings.HasPrefix(cell.code, "%check") && (strings.Contains(cell.output, "NaN") || negativeZero.MatchString(cell.output)) {
+			t.Errorf("a number is misprinted:\n%s", cell.output)
+		}
 	}
-	if strings.Contains(text, "%!") || strings.Contains(text, "NaN") {
-		t.Errorf("a number is misprinted:\n%s", text)
+	if !strings.Contains(text, "image/png") {
+		t.Error("the chapter draws no figure")
 	}
 	gaps := gap.FindAllStringSubmatch(text, -1)
 	if len(gaps) == 0 {
@@ -96,86 +115,14 @@ func study(t *testing.T, c *chapter.Chapter, chinese bool) string {
 			t.Errorf("the work by hand and the library disagree: %s", match[0])
 		}
 	}
-
-	for _, cell := range c.Cells(chapter.Edition{Chinese: chinese, Solved: true}) {
-		if cell.Kind == chapter.Code {
-			continue
-		}
-		if result := s.run(cell); cell.Kind == chapter.Check && !strings.HasPrefix(result, "✓") {
-			t.Errorf("a solution gets %q from\n%s", result, cell.Text)
-		}
-	}
 	return text
 }
 
-// student runs cells, and is the frontend that sees their output.
-type student struct {
-	t       *testing.T
-	session *interp.Session
-	count   int
-	text    strings.Builder
-	figures int
-}
-
-func newStudent(t *testing.T) *student {
-	// The last chapter writes into a temporary folder of its own.
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	t.Setenv("TMP", folder)
-	session, err := interp.New(interp.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(session.Close)
-	return &student{t: t, session: session}
-}
-
-// run returns the text of the cell's last expression. It never compiles, as a
-// student may have no Go toolchain.
-func (s *student) run(cell chapter.Cell) string {
-	if cell.Kind.IsProse() {
-		return ""
-	}
-	s.count++
-	result, err := s.session.Execute(s.t.Context(), lang.Cell{Code: "%interpret\n" + cell.Text, Count: s.count}, s)
-	if err != nil {
-		s.t.Fatalf("%v\n%s", err, cell.Text)
-	}
-	return s.see(result)
-}
-
-func (s *student) see(bundle lang.Bundle) (text string) {
-	for _, content := range bundle {
-		switch content.MIME {
-		case "image/png":
-			s.figures++
-		case "text/plain":
-			text = string(content.Data)
-			s.text.WriteString(text + "\n")
-		}
-	}
-	return text
-}
-
-func (s *student) Write(stream lang.Stream, text []byte) {
-	if stream == lang.Stderr {
-		s.t.Errorf("cell %d warns: %s", s.count, text)
-	}
-	s.text.Write(text)
-}
-
-func (s *student) Display(data lang.Bundle, id string) {
-	if id == "" { // progress bars come from other goroutines
-		s.see(data)
-	}
-}
-
-func (s *student) Update(lang.Bundle, string)                    {}
-func (s *student) Clear(bool)                                    {}
-func (s *student) Input(context.Context, string) (string, error) { return "", io.EOF }
+// packageFolder is absolute, since a student works in another.
+var packageFolder, _ = os.Getwd()
 
 func readChapters(t *testing.T) map[string]*chapter.Chapter {
-	chapters, err := chapter.ReadAll(os.DirFS("."))
+	chapters, err := chapter.ReadAll(os.DirFS(packageFolder))
 	if err != nil || len(chapters) == 0 {
 		t.Fatalf("read %d chapters: %v", len(chapters), err)
 	}

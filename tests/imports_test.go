@@ -20,12 +20,12 @@ var mayImport = map[string][]string{
 	"install":        {"internal/atomicfile", "internal/process"},
 	"kernel":         {"kernel", "internal/atomicfile"},
 	"kernel/lang":    {},
-	"interp":         {"interp", "kernel/lang", "display", "stdlib", "internal"},
+	"interp":         {"interp", "kernel/lang", "display", "stdlib", "internal", "notebooks/checks"},
 	"display":        {"display", "kernel/lang", "internal", "stdlib/labeled"},
 	"stdlib":         {"stdlib", "internal"},
 	"internal":       {"internal", "stdlib/labeled"},
 	"stdlib/labeled": {},
-	"notebooks":      {"notebooks", "internal/atomicfile"},
+	"notebooks":      {"notebooks", "internal/outline", "stdlib"},
 }
 
 // onlyIn confines the large dependencies.

@@ -9,7 +9,11 @@
 // A slice counts as one column.
 package exercise
 
-import "math"
+import (
+	"math"
+
+	"github.com/eigenbook/eigenbook/internal/verdicts"
+)
 
 // An answer may be rounded to four decimals, and a large one may have been
 // summed in another order.
@@ -28,7 +32,15 @@ func CheckAxes(got, want any, hint string) Verdict {
 
 // That gives the verdict on an answer that is right if a condition holds.
 func That(right bool, hint string) Verdict {
-	return Verdict{Right: right, Hint: hint}
+	return noted(Verdict{Right: right, Hint: hint})
+}
+
+// noted makes a wrong answer count when a notebook is marked, shown or not.
+func noted(v Verdict) Verdict {
+	if !v.Right {
+		verdicts.NoteWrong(v.String())
+	}
+	return v
 }
 
 func judge(got, want grid, hint string) Verdict {
@@ -56,7 +68,7 @@ func judge(got, want grid, hint string) Verdict {
 			v.Reason = say.entry.with(i/got.cols, i%got.cols, got.values[i], want.values[i])
 		}
 	}
-	return v
+	return noted(v)
 }
 
 // Gap returns the largest difference between matching entries of a and b. It

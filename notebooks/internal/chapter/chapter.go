@@ -4,6 +4,7 @@ package chapter
 
 import (
 	"fmt"
+	"go/token"
 	"regexp"
 	"strings"
 )
@@ -33,7 +34,8 @@ func (e Edition) Folder() string {
 // Kind is the word after the @ that starts a section of the source.
 type Kind string
 
-// The kinds of section. The first three are prose, and the others a cell each.
+// The kinds of section. The first three are prose, and the next three a cell each.
+// The code of a check, and its hint, go into the program and not into the notebook.
 const (
 	English Kind = "en"
 	Chinese Kind = "zh"
@@ -41,6 +43,7 @@ const (
 	Code    Kind = "go"
 	Answer  Kind = "answer"
 	Check   Kind = "check"
+	Hint    Kind = "hint"
 )
 
 // IsProse reports whether the section is Markdown.
@@ -50,6 +53,8 @@ func (k Kind) IsProse() bool { return k == English || k == Chinese || k == Both 
 type Cell struct {
 	Kind Kind
 	Text string
+	// Exercise names the exercise of an answer or a check, such as 6.1.
+	Exercise string
 }
 
 // Chapter is a parsed source.
@@ -59,21 +64,33 @@ type section struct {
 	kind  Kind
 	line  int
 	lines []string
+
+	exercise string // of an answer, a check or a hint
+	function string // that an answer declares
 }
 
 // pair is a phrase in both languages: «English¦中文».
 var pair = regexp.MustCompile(`«([^«¦»]*)¦([^«¦»]*)»`)
 
-// Parse reads a chapter's source. An error starts with the number of its line.
-func Parse(source string) (*Chapter, error) {
+// Parse reads the source of the chapter with that number. An error starts with the number of its line.
+func Parse(number int, source string) (*Chapter, error) {
 	c := new(Chapter)
+	answers := 0
 	for i, line := range strings.Split(strings.ReplaceAll(source, "\r\n", "\n"), "\n") {
 		word, starts := strings.CutPrefix(line, "@")
+		word, function, _ := strings.Cut(word, " ")
 		switch kind := Kind(word); {
-		case starts && (kind.IsProse() || kind == Code || kind == Answer || kind == Check):
+		case starts && (kind == Answer) != token.IsIdentifier(function):
+			return nil, fmt.Errorf("%d: @answer, and no other, is followed by the name of its function", i+1)
+		case starts && (kind.IsProse() || kind == Code):
 			c.sections = append(c.sections, section{kind: kind, line: i + 1})
+		case starts && (kind == Answer || kind == Check || kind == Hint):
+			if kind == Answer {
+				answers++
+			}
+			c.sections = append(c.sections, section{kind: kind, line: i + 1, exercise: fmt.Sprint(number, ".", answers), function: function})
 		case starts:
-			return nil, fmt.Errorf("%d: %s is none of @en, @zh, @both, @go, @answer and @check", i+1, line)
+			return nil, fmt.Errorf("%d: %s is none of @en, @zh, @both, @go, @answer, @check and @hint", i+1, line)
 		case len(c.sections) == 0:
 			return nil, fmt.Errorf("%d: the source must start with @en", i+1)
 		case strings.ContainsAny(pair.ReplaceAllString(line, ""), "«¦»"):
@@ -86,7 +103,7 @@ func Parse(source string) (*Chapter, error) {
 	return c, c.checkPairs()
 }
 
-// checkPairs makes sure that prose has its translation, and an answer its check.
+// checkPairs makes sure that prose has its translation, and an answer its check and hint.
 func (c *Chapter) checkPairs() error {
 	kindAt := func(i int) Kind {
 		if i < 0 || i >= len(c.sections) {
@@ -95,7 +112,7 @@ func (c *Chapter) checkPairs() error {
 		return c.sections[i].kind
 	}
 	for i, s := range c.sections {
-		for _, p := range [][2]Kind{{English, Chinese}, {Answer, Check}} {
+		for _, p := range [][2]Kind{{English, Chinese}, {Answer, Check}, {Check, Hint}} {
 			if s.kind == p[0] && kindAt(i+1) != p[1] || s.kind == p[1] && kindAt(i-1) != p[0] {
 				return fmt.Errorf("%d: @%s and @%s come together, in that order", s.line, p[0], p[1])
 			}
@@ -108,14 +125,22 @@ func (c *Chapter) checkPairs() error {
 func (c *Chapter) Cells(e Edition) []Cell {
 	var cells []Cell
 	for _, s := range c.sections {
-		if s.kind == English && e.Chinese || s.kind == Chinese && !e.Chinese {
+		if s.kind == English && e.Chinese || s.kind == Chinese && !e.Chinese || s.kind == Hint {
 			continue
 		}
 		text := s.text(e)
+		switch {
+		case s.kind == Check:
+			text = "%check " + s.exercise
+		case s.kind == Answer && e.Chinese:
+			text = "// 练习 " + s.exercise + "\n\n" + text
+		case s.kind == Answer:
+			text = "// Exercise " + s.exercise + "\n\n" + text
+		}
 		if n := len(cells); n > 0 && s.kind.IsProse() && cells[n-1].Kind.IsProse() && !strings.HasPrefix(text, "#") {
 			cells[n-1].Text += "\n\n" + text
 		} else {
-			cells = append(cells, Cell{s.kind, text})
+			cells = append(cells, Cell{s.kind, text, s.exercise})
 		}
 	}
 	return cells

@@ -16,27 +16,30 @@ $$x$$
 ## Exercise
 @zh
 ## 练习
-@answer
-x := 1 // «one¦一»
--y := 0
-+y := -x
+@answer negate
+func negate(x int) int { // «one¦一»
+-return 0
++return -x
+}
 @check
-check(y, "«negate¦取负»")
+t.require(t.number(1) == -1, "«no¦不对»")
+@hint
+«Use a minus.¦用负号。»
 `
 
 func TestCells(t *testing.T) {
 	want := map[Edition][]Cell{
 		{}: {
-			{English, "# Title\n\n$$x$$"}, {English, "## Exercise"},
-			{Answer, "x := 1 // one\ny := 0"}, {Check, `check(y, "negate")`},
+			{English, "# Title\n\n$$x$$", ""}, {English, "## Exercise", ""},
+			{Answer, "// Exercise 7.1\n\nfunc negate(x int) int { // one\nreturn 0\n}", "7.1"}, {Check, "%check 7.1", "7.1"},
 		},
 		{Chinese: true, Solved: true}: {
-			{Chinese, "# 标题\n\n$$x$$"}, {Chinese, "## 练习"},
-			{Answer, "x := 1 // 一\ny := -x"}, {Check, `check(y, "取负")`},
+			{Chinese, "# 标题\n\n$$x$$", ""}, {Chinese, "## 练习", ""},
+			{Answer, "// 练习 7.1\n\nfunc negate(x int) int { // 一\nreturn -x\n}", "7.1"}, {Check, "%check 7.1", "7.1"},
 		},
 	}
 	for _, source := range []string{sample, strings.ReplaceAll(sample, "\n", "\r\n")} {
-		c, err := Parse(source)
+		c, err := Parse(7, source)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,16 +53,18 @@ func TestCells(t *testing.T) {
 
 func TestParseNamesTheLine(t *testing.T) {
 	for source, want := range map[string]string{
-		"text":                 "1: the source must start",
-		"@go\n@code":           "2: @code is none",
-		"@go\nx // «one»":      "2: a phrase is written",
-		"@go\nx // «one¦一":     "2: a phrase is written",
-		"@go\n@en\ntext\n@go":  "2: @en and @zh",
-		"@go\n@zh":             "2: @en and @zh",
-		"@go\n\n@answer\nx\n":  "3: @answer and @check",
-		"@go\n@check\ncheck()": "2: @answer and @check",
+		"text":                  "1: the source must start",
+		"@go\n@code":            "2: @code is none",
+		"@go\nx // «one»":       "2: a phrase is written",
+		"@go\nx // «one¦一":      "2: a phrase is written",
+		"@go\n@en\ntext\n@go":   "2: @en and @zh",
+		"@go\n@zh":              "2: @en and @zh",
+		"@answer\nx":            "1: @answer, and no other",
+		"@answer f\n@check":     "2: @check and @hint",
+		"@go\n\n@answer f\nx\n": "3: @answer and @check",
+		"@go\n@check\ncheck()":  "2: @answer and @check",
 	} {
-		if _, err := Parse(source); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Parse(7, source); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", source, err, want)
 		}
 	}
@@ -68,7 +73,7 @@ func TestParseNamesTheLine(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, source string) {
-		c, err := Parse(source)
+		c, err := Parse(7, source)
 		if err != nil {
 			return
 		}

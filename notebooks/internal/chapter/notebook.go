@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -27,7 +28,8 @@ type (
 		Source   []string        `json:"source"`
 	}
 	cellMetadata struct {
-		Tags []Kind `json:"tags,omitempty"`
+		Ours map[string]string `json:"eigenbook,omitempty"`
+		Tags []Kind            `json:"tags,omitempty"`
 	}
 )
 
@@ -46,7 +48,9 @@ func encode(cells []Cell, source string) ([]byte, error) {
 			cell.Type, cell.Count, cell.Outputs = "code", []byte("null"), []byte("[]")
 		}
 		if c.Kind == Answer || c.Kind == Check {
-			cell.Metadata.Tags = []Kind{c.Kind}
+			// A copy of a cell gets a new id but keeps its metadata, which is how marking knows it for one.
+			cell.ID = string(c.Kind) + "-" + strings.ReplaceAll(c.Exercise, ".", "-")
+			cell.Metadata = cellMetadata{Ours: map[string]string{"cell": cell.ID}, Tags: []Kind{c.Kind}}
 		}
 		book.Cells = append(book.Cells, cell)
 	}
@@ -71,14 +75,16 @@ func ReadAll(notebooks fs.FS) (map[string]*Chapter, error) {
 			return nil, err
 		}
 		name := strings.TrimSuffix(path.Base(source), path.Ext(source))
-		if chapters[name], err = Parse(string(text)); err != nil {
+		digits, _, _ := strings.Cut(name, "-")
+		number, _ := strconv.Atoi(digits) // the contents have no number, and no exercises
+		if chapters[name], err = Parse(number, string(text)); err != nil {
 			return nil, fmt.Errorf("%s:%w", source, err)
 		}
 	}
 	return chapters, nil
 }
 
-// Build returns every edition of every chapter, by its path in the notebooks folder.
+// Build returns every edition of every chapter, and their checks, by path in the notebooks folder.
 func Build(notebooks fs.FS) (map[string][]byte, error) {
 	chapters, err := ReadAll(notebooks)
 	if err != nil {
@@ -95,7 +101,8 @@ func Build(notebooks fs.FS) (map[string][]byte, error) {
 			}
 		}
 	}
-	return files, nil
+	files["checks/exercises.go"], err = checksFile(chapters)
+	return files, err
 }
 
 func sourceOf(name string) string { return "source/" + name + ".txt" }
