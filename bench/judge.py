@@ -36,6 +36,19 @@ def accuracy(Z, y):
     return cross_val_score(KNeighborsClassifier(10), Z, y, cv=5).mean()
 
 
+def inertia(X, labels):
+    """The sum of the squared distances from the rows to their clusters' means."""
+    labels = labels.ravel()
+    return sum(X[labels == c].var(axis=0).sum() * np.sum(labels == c) for c in np.unique(labels))
+
+
+def agreement(labels, others):
+    """The adjusted Rand index: 1 for the same clusters under any numbering."""
+    from sklearn.metrics import adjusted_rand_score
+
+    return adjusted_rand_score(labels.ravel(), others.ravel())
+
+
 ours, *peers = job["stems"]
 scores = []
 for Z in [read_matrix(ours + ".matrix")] + [np.load(stem + ".npy") for stem in peers]:

@@ -25,7 +25,7 @@ func (c *Components) Largest() int { return slices.Max(c.size) }
 
 // Join merges the components of u and v.
 func (c *Components) Join(u, v int) {
-	u, v = c.root(u), c.root(v)
+	u, v = c.Root(u), c.Root(v)
 	if u == v {
 		return
 	}
@@ -37,7 +37,8 @@ func (c *Components) Join(u, v int) {
 	c.count--
 }
 
-func (c *Components) root(v int) int {
+// Root returns the vertex that stands for the component of v, until the next Join.
+func (c *Components) Root(v int) int {
 	for c.parent[v] != v {
 		c.parent[v] = c.parent[c.parent[v]]
 		v = c.parent[v]

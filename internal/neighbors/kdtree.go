@@ -16,13 +16,9 @@ func (s *search) suitsTree() bool {
 }
 
 func (s *search) walkTree(ctx context.Context) error {
-	tree := &kdTree{metric: s.metric, d: s.ref.d, order: ranking.Identity(s.ref.n)}
-	if _, err := tree.build(ctx, s.ref, 0, s.ref.n); err != nil {
+	tree, err := newKDTree(ctx, s.ref, s.metric)
+	if err != nil {
 		return err
-	}
-	tree.data = make([]float64, 0, s.ref.n*tree.d)
-	for _, i := range tree.order {
-		tree.data = append(tree.data, s.ref.row(int(i))...)
 	}
 	if !s.self {
 		return s.eachQuery(ctx, nil, func(i int, best *shortlist) { tree.visit(0, s.query.row(i), -1, best) })
@@ -39,6 +35,17 @@ type kdTree struct {
 	data   []float64 // the rows in that order
 	nodes  []kdNode
 	boxes  []float64 // for each node, d lower and d upper limits
+}
+
+func newKDTree(ctx context.Context, p *points, metric Metric) (*kdTree, error) {
+	t := &kdTree{metric: metric, d: p.d, order: ranking.Identity(p.n), data: make([]float64, 0, p.n*p.d)}
+	if _, err := t.build(ctx, p, 0, p.n); err != nil {
+		return nil, err
+	}
+	for _, i := range t.order {
+		t.data = append(t.data, p.row(int(i))...)
+	}
+	return t, nil
 }
 
 type kdNode struct {

@@ -167,7 +167,7 @@ func (s *search) result() (*Lists, error) {
 	}
 	for _, distance := range s.lists.Value {
 		if !(distance <= math.MaxFloat64) {
-			return nil, errOverflow
+			return nil, ErrOverflow
 		}
 	}
 	return s.lists, nil

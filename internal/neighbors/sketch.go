@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -15,7 +16,8 @@ import (
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
-var errOverflow = errors.New("the distances between rows overflow float64; divide the data by a constant")
+// ErrOverflow is the error for rows too far apart to compute with.
+var ErrOverflow = errors.New("the distances between rows overflow float64; divide the data by a constant")
 
 // A sketch is a centred and scaled float32 copy of the points, from which
 // scores are computed quickly. A pair's score rises with its distance: it is
@@ -80,6 +82,9 @@ func (p *points) factor(i int) float64 {
 	return p.inverseNorm[i]
 }
 
+// Center returns a point amid the rows of x, from which to measure in float32.
+func Center(x *mat.Dense) []float64 { return newPoints(x, Euclidean).center() }
+
 // center returns the column medians of a few rows, which outliers cannot drag away.
 func (p *points) center() []float64 {
 	center, sample := make([]float64, p.d), make([]float64, min(p.n, 31))
@@ -110,7 +115,7 @@ func (s *search) scaleAround(ctx context.Context, center []float64) (float64, er
 				return 0, err
 			}
 			if farthest = max(farthest, floats.Max(reach)); floats.HasNaN(reach) || farthest > math.MaxFloat64 {
-				return 0, errOverflow
+				return 0, ErrOverflow
 			}
 		}
 	}

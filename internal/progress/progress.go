@@ -63,3 +63,9 @@ func Counter(ctx context.Context, total int) (count func()) {
 
 // Inner returns a context for the parts of a step, in which counters are silent.
 func Inner(ctx context.Context) context.Context { return context.WithValue(ctx, spanKey{}, nil) }
+
+// Silent returns a context whose reports go nowhere, for a step that is repeated
+// within a stage.
+func Silent(ctx context.Context) context.Context {
+	return context.WithValue(Inner(ctx), key{}, nil)
+}

@@ -16,3 +16,18 @@ type Axes struct {
 	Components []string   // such as PC1; may be nil
 	Shares     []float64  // the fraction that each component explains; may be nil
 }
+
+// Merge joins two clusters of a tree over n rows. A number below n stands for
+// that row, and n+m for the cluster that merge m made.
+type Merge struct {
+	Left, Right int
+	Height      float64 // the distance between them
+	Size        int     // the rows in both
+}
+
+// Tree is a hierarchy of clusters, and a cut through it.
+type Tree struct {
+	Merges   []Merge  // one fewer than the rows, lowest first
+	Clusters []int    // of each row, at the cut; may be nil
+	RowNames []string // may be nil
+}

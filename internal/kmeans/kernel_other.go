@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package kmeans
+
+func approach(v *verdict, panel, points []float32) float32 { return approachGo(v, panel, points) }
