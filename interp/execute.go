@@ -95,6 +95,9 @@ func (r *run) code() (lang.Bundle, error) {
 		return nil, r.unlessInterrupted(compileError(err))
 	}
 	r.checked, r.running = checked, r
+	for _, note := range checked.Notes {
+		r.warn(note + "\n")
+	}
 	unit := r.commit(checked)
 	r.prepareTier(unit)
 	if checked.Program && r.options.Process {

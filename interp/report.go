@@ -1,13 +1,16 @@
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
 	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/hint"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
@@ -45,7 +48,7 @@ var failureNames = map[rt.Kind]string{
 // failureError words a failure, with a traceback from the innermost call outwards.
 func (s *Session) failureError(f *rt.Failure) *lang.Error {
 	const mostCalls = 12
-	report := plainError(failureNames[f.Kind], f.Message)
+	report := plainError(failureNames[f.Kind], hint.Join(f.Message, s.explain(f)))
 	if f.Background {
 		report.Traceback = append(report.Traceback, "in a goroutine")
 	}
@@ -67,6 +70,16 @@ func (s *Session) failureError(f *rt.Failure) *lang.Error {
 	return report
 }
 
+// explain returns a hint for a panic, or "".
+func (s *Session) explain(f *rt.Failure) string {
+	for _, call := range f.Trace {
+		if place, ok := s.scope.Locate(call.Site.Pos); ok && f.Kind == rt.Panicked {
+			return cmp.Or(s.program.Operands.Explain(f.Message, place.Text), hint.ForPanic(hint.Mistake{Message: f.Message}))
+		}
+	}
+	return ""
+}
+
 func where(p check.Place) string { return fmt.Sprintf("%s:%d:%d", p.Cell, p.Line, p.Column) }
 
 // quote shows a place's line, with a caret under the place or under all of it.
@@ -84,20 +97,23 @@ func quote(p check.Place, wholeLine bool) []string {
 	if len(after) > margin {
 		after = append(after[:margin], []rune("...")...)
 	}
-	marks := strings.Repeat(" ", columns(before)) + "^"
+	marks := under(before, " ", "\u3000") + "^"
 	if wholeLine {
-		marks = strings.Repeat("^", columns(before)+columns(after))
+		marks = under(append(before, after...), "^", "＾")
 	}
 	return []string{indent + string(before) + string(after), indent + marks}
 }
 
-// columns counts the cells of a terminal that text fills.
-func columns(text []rune) int {
-	n := len(text)
+// under returns marks that are as wide as text. A browser draws a Chinese
+// character narrower than two Latin ones, so only a wide mark can stand under it.
+func under(text []rune, narrow, wide string) string {
+	var marks strings.Builder
 	for _, r := range text {
 		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
+			marks.WriteString(wide)
+		} else if !unicode.In(r, unicode.Mn, unicode.Cf) {
+			marks.WriteString(narrow)
 		}
 	}
-	return n
+	return marks.String()
 }

@@ -82,10 +82,10 @@ func inEachTier(t *testing.T, name string, test func(*testing.T, *notebook)) {
 }
 
 func TestCaretAllowsForWideCharacters(t *testing.T) {
-	got := open(t).try("名字 := \"主成分\"\n\tfmt.Println(\"名\", 名字+1)").traceback()
-	want := "In[1]:2:21: invalid operation: 名字 + 1 (mismatched types string and untyped int)\n" +
-		"    fmt.Println(\"名\", 名字+1)\n" +
-		"                      ^"
+	got := open(t).try("名字 := \"主成分\"\n\tfmt.Println(\"名\", 名字-1)").traceback()
+	want := "In[1]:2:21: invalid operation: 名字 - 1 (mismatched types string and untyped int)\n" +
+		"    fmt.Println(\"名\", 名字-1)\n" +
+		"                 \u3000   ^"
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

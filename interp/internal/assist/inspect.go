@@ -207,7 +207,7 @@ func (p *page) addList(title string, lines []string) {
 	}
 }
 
-// doc returns a library's doc comment, or the // lines above a cell's declaration.
+// doc returns a library's doc comment, or the // lines above a cell's declaration, or else the comment after it.
 func (p *page) doc(obj types.Object) string {
 	if _, isPackage := obj.(*types.PkgName); isPackage {
 		return p.Library.Doc(obj)
@@ -230,5 +230,10 @@ func (p *page) doc(obj types.Object) string {
 		comment.List, start = append(comment.List, &ast.Comment{Text: line}), above
 	}
 	slices.Reverse(comment.List)
+	line := text[offset:lineEnd(text, offset)]
+	if end := scan(line); comment.List == nil && end.inComment {
+		_, remark, _ := strings.Cut(line[end.last.offset+len(end.last.text):], "//")
+		return strings.TrimSpace(remark)
+	}
 	return comment.Text()
 }

@@ -27,12 +27,15 @@ type Cell struct {
 	MustBeRead map[token.Pos]int
 	// Promoted holds the calls within function literals whose method comes from an embedded field.
 	Promoted map[token.Pos]*types.Selection
+	// Notes are advice about code that is valid, but unlikely to be what was meant.
+	Notes []string
 	// Types holds the named types that the package declares, by identity.
 	Types map[int]*types.TypeName
 
-	bindings map[string]*binding
-	closures [][]closure // given at each step
-	stored   map[*Variable]bool
+	bindings  map[string]*binding
+	closures  [][]closure             // given at each step
+	positions map[*Variable]token.Pos // of their declarations
+	stored    map[*Variable]bool
 }
 
 // Request is a cell to check.
@@ -149,7 +152,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	cell := &Cell{Program: p.program, Types: map[int]*types.TypeName{}, bindings: p.imports}
+	cell := &Cell{Program: p.program, Types: map[int]*types.TypeName{}, bindings: p.imports, positions: map[*Variable]token.Pos{}}
 	unread := p.unreadErrors(first)
 	if err := p.setParameters(parameters, first); err != nil {
 		return nil, err
@@ -175,7 +178,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
 	p.record(cell)
 	p.noteStores(cell)
-	cell.Promoted = promotedCalls(cell)
+	cell.Promoted, cell.Notes = promotedCalls(cell), p.printNotes(second)
 	p.requireReads(cell, unread)
 	return cell, nil
 }
@@ -215,7 +218,7 @@ func (p *plan) record(c *Cell) {
 			}
 		case *types.Var:
 			b = &binding{variable: p.variableFor(name, obj.Type(), p.names[name].variableOrNil())}
-			c.Variables[obj] = b.variable
+			b.pos, c.Variables[obj] = obj.Pos(), b.variable
 			c.Cleared = append(c.Cleared, b.variable)
 		}
 		c.bindings[name] = b

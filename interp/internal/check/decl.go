@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/eigenbook/eigenbook/interp/internal/hint"
 )
 
 // decl is a function, method or type, kept so that it can be checked again.
@@ -233,8 +235,9 @@ func (p *plan) excuse(c *checked) (found bool) {
 			d.health = brokenBody
 		}
 		at, _ := p.Locate(errs[i].Pos)
+		message := Tidy(errs[i].Msg)
 		d.problem = Tidy(d.title()) + " no longer compiles: " +
-			at.Cell + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": " + Tidy(errs[i].Msg) + p.explainOldTypes(c, Tidy(errs[i].Msg))
+			at.Cell + ":" + strconv.Itoa(at.Line) + ":" + strconv.Itoa(at.Column) + ": " + hint.Join(message, p.explainOldTypes(c, message))
 	}
 	return found
 }

@@ -217,7 +217,7 @@ func (s *Scope) Object(name string) types.Object {
 	variable, object, path := s.Lookup(name)
 	switch {
 	case variable != nil:
-		return types.NewVar(token.NoPos, Hooks, name, variable.Type)
+		return types.NewVar(s.names[name].pos, types.NewPackage(Path, "main"), name, variable.Type)
 	case path != "":
 		if pkg, err := s.library.Import(path); err == nil {
 			return types.NewPkgName(token.NoPos, Hooks, name, pkg)

@@ -9,6 +9,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/eigenbook/eigenbook/interp/internal/hint"
 )
 
 // MaxSize is the size in bytes of the largest cell.
@@ -32,7 +34,7 @@ func (x *syntax) declaresMain() bool {
 func (x *syntax) takeInits() (inits []*ast.FuncDecl) {
 	x.decls = slices.DeleteFunc(x.decls, func(d ast.Decl) bool {
 		f, ok := d.(*ast.FuncDecl)
-		if ok = ok && isEntry(f, "init") && f.Body != nil; ok {
+		if ok = ok && isEntry(f, "init"); ok {
 			inits = append(inits, f)
 		}
 		return ok
@@ -77,7 +79,7 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 		file, err := parser.ParseFile(s.fset, src.Name, prefix+string(part)+suffix, parser.SkipObjectResolution)
 		if list := (scanner.ErrorList)(nil); errors.As(err, &list) {
 			place := src.place(list[0].Pos.Offset - len(prefix))
-			problems = append(problems, Problem{place, syntaxMessage(list[0].Msg, place.Text)})
+			problems = append(problems, explainSyntax(src, place, list[0].Msg))
 			continue
 		}
 		files[kind] = file
@@ -85,6 +87,13 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 	}
 	if problems != nil {
 		return nil, problems.sorted()[:1]
+	}
+
+	for _, d := range files[functionPart].Decls {
+		if f, ok := d.(*ast.FuncDecl); ok && f.Body == nil {
+			const message = "missing function body"
+			return nil, s.Refuse(f.Pos(), hint.Join(message, hint.ForTypes(hint.Mistake{Message: message})))
+		}
 	}
 
 	x := &syntax{imports: files[importPart].Imports, decls: files[functionPart].Decls}
@@ -96,16 +105,6 @@ func (s *Scope) parse(src *Source) (*syntax, error) {
 		}
 	}
 	return x, nil
-}
-
-func syntaxMessage(message, line string) string {
-	if strings.IndexAny(strings.TrimSpace(line), "%!?") == 0 {
-		message += "; a command such as %time or !ls must begin a line, outside any braces"
-	}
-	if strings.Contains(message, "character U+FF") || strings.Contains(message, "character U+30") {
-		message += "; Go needs the half-width (English) form of this character"
-	}
-	return "syntax error: " + message
 }
 
 func (e Error) sorted() Error {
@@ -155,7 +154,7 @@ func split(src *Source) (parts [partCount][]byte, err error) {
 			depth++
 		case token.RPAREN, token.RBRACK, token.RBRACE:
 			if depth--; depth < 0 {
-				return parts, Error{{src.place(offset), fmt.Sprintf("syntax error: unexpected %v, with nothing to close", tok)}}
+				return parts, Error{explainSyntax(src, src.place(offset), fmt.Sprintf("unexpected %v, with nothing to close", tok))}
 			}
 		}
 		if tok != token.EOF && (tok != token.SEMICOLON || depth > 0) {

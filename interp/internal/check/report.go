@@ -1,13 +1,18 @@
 package check
 
 import (
-	"fmt"
+	"cmp"
+	"go/ast"
 	"go/types"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/eigenbook/eigenbook/interp/internal/hint"
 )
 
 // report words a pass's errors as the compiler does, adding the way out where a notebook has one.
@@ -17,10 +22,12 @@ func (p *plan) report(c *checked) Error {
 	for _, e := range c.errs {
 		place, _ := p.Locate(e.Pos)
 		message := Tidy(e.Msg)
-		if name, undefined := strings.CutPrefix(message, "undefined: "); undefined {
-			message = p.explainUndefined(name, message)
+		name, undefined := strings.CutPrefix(message, "undefined: ")
+		if problem := p.problemOf(name); undefined && problem != "" {
+			message = problem
 		} else {
-			message += p.explainOldTypes(c, message) + p.explainHiddenPackage(message)
+			message = hint.Join(message, cmp.Or(p.explainOldTypes(c, message), p.explainHiddenPackage(message),
+				hint.ForTypes(place.mistake(message)), p.explainMissingImport(message)))
 		}
 		problems = append(problems, Problem{place, message})
 	}
@@ -28,19 +35,39 @@ func (p *plan) report(c *checked) Error {
 	return problems[:min(len(problems), most)]
 }
 
-func (p *plan) explainUndefined(name, message string) string {
+// problemOf returns why a name's declaration no longer compiles, or "".
+func (p *plan) problemOf(name string) string {
 	if d := p.declared[name]; d != nil && d.problem != "" {
 		return d.problem
 	}
-	if b := p.names[name]; b != nil && b.problem != "" {
-		return b.problem
-	}
+	return cmp.Or(p.names[name], new(binding)).problem
+}
+
+func (p *plan) explainMissingImport(message string) string {
 	for _, candidate := range p.library.Paths() {
-		if path.Base(candidate) == name && (name != "rand" || candidate == "math/rand") {
-			return fmt.Sprintf("%s (for the package, write: import %q)", message, candidate)
+		if name := path.Base(candidate); message == "undefined: "+name && (name != "rand" || candidate == "math/rand") {
+			return hint.Say(hint.Import, candidate)
 		}
 	}
-	return message
+	return ""
+}
+
+// printNotes points from the builtin print, and from a println that would show an address, to fmt.Println.
+func (p *plan) printNotes(c *checked) []string {
+	for n := range ast.Preorder(c.file) {
+		call, ok := n.(*ast.CallExpr)
+		if !ok || p.program {
+			continue
+		}
+		isOpaque := func(arg ast.Expr) bool { _, basic := c.info.TypeOf(arg).Underlying().(*types.Basic); return !basic }
+		builtin, ok := typeutil.Callee(c.info, call).(*types.Builtin)
+		if ok && (builtin.Name() == "print" || builtin.Name() == "println" && slices.ContainsFunc(call.Args, isOpaque)) {
+			if p.sources[p.fset.File(call.Pos())].source == p.source {
+				return []string{hint.Say(hint.Print, builtin.Name())}
+			}
+		}
+	}
+	return nil
 }
 
 var undefinedMember = regexp.MustCompile(`^(\w+)\.(\w+) undefined`)
@@ -53,23 +80,23 @@ func (p *plan) explainHiddenPackage(message string) string {
 			continue
 		}
 		if pkg, err := p.library.Import(candidate); err == nil && pkg.Scope().Lookup(match[2]) != nil {
-			return fmt.Sprintf(" (the variable %s hides the package: rename it, or write import %q first)", match[1], candidate)
+			return hint.Say(hint.HiddenPackage, match[1], candidate)
 		}
 	}
 	return ""
 }
 
 // explainOldTypes points out a variable whose type has since been redefined, if a message speaks of either.
-func (p *plan) explainOldTypes(c *checked, message string) (hint string) {
+func (p *plan) explainOldTypes(c *checked, message string) (advice string) {
 	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" .[]()&*{", r) })
 	byID := func(a, b *Variable) int { return a.ID - b.ID }
 	for _, v := range slices.SortedFunc(maps.Values(c.variables), byID) {
 		name := p.redefined(v.Type, map[int]bool{})
-		if name != "" && (slices.Contains(words, v.Name) || hint == "" && slices.Contains(words, name)) {
-			hint = fmt.Sprintf(" (%s was made with an earlier definition of %s: run the cell that makes it again)", v.Name, name)
+		if name != "" && (slices.Contains(words, v.Name) || advice == "" && slices.Contains(words, name)) {
+			advice = hint.Say(hint.OldType, v.Name, name)
 		}
 	}
-	return hint
+	return advice
 }
 
 // redefined returns the name of an outdated type within t, or "".

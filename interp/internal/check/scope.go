@@ -48,6 +48,7 @@ type binding struct {
 	problem  string       // why the declaration no longer compiles
 
 	decl *decl
+	pos  token.Pos // of a variable's declaration
 }
 
 // Variable is a top-level variable. Its storage belongs to the session.
@@ -145,7 +146,7 @@ func (s *Scope) Bind(c *Cell, step int) (replaced []*Variable, rebound []Rebindi
 		if old, _, _ := s.Lookup(v.Name); old != nil && old != v {
 			replaced = append(replaced, old)
 		}
-		b := &binding{variable: v}
+		b := &binding{variable: v, pos: c.positions[v]}
 		if c.bindings[v.Name] == nil { // or else the cell's own functions go on calling its function of that name
 			rebound = append(rebound, s.rebinding(v.Name, b)...)
 		}

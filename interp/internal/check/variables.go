@@ -126,6 +126,7 @@ func (p *plan) hoistVariables(first *checked, cell *Cell) (body []ast.Stmt) {
 			if v != old {
 				v.wraps = refersTo(stmt, id.Name, first)
 			}
+			cell.positions[v] = id.Pos()
 			storage[obj], last[id.Name], introduced[i] = v, v, append(introduced[i], v)
 		}
 	}

@@ -116,7 +116,7 @@ func (p *Program) compiledFunc(fn *ssa.Function) (reflect.Value, bool) {
 			return nil
 		})
 	}
-	return code, true
+	return p.Operands.Watch(obj, code), true
 }
 
 const ownModule = "github.com/eigenbook/eigenbook/"

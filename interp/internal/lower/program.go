@@ -18,6 +18,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/library"
+	"github.com/eigenbook/eigenbook/interp/internal/operands"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -40,6 +41,8 @@ type Program struct {
 	slots   map[string]weak.Pointer[slot]
 	named   map[string]*slot
 	history history
+	// Operands knows the shapes behind a panic of gonum's.
+	Operands operands.Witness
 
 	// The cell being lowered:
 	cell      *check.Cell

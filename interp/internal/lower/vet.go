@@ -61,10 +61,6 @@ func (p *Program) Vet(cell *check.Cell) error {
 			if n.Params.NumFields()+n.Results.NumFields() > mostParams {
 				problem = fmt.Sprintf("a function in a cell can have at most %d parameters and results: pass a struct", mostParams)
 			}
-		case *ast.FuncDecl:
-			if n.Body == nil {
-				problem = "missing function body"
-			}
 		}
 		if problem != "" {
 			return p.scope.Refuse(p.placeOf(n, cell), problem)
