@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/eigenbook/eigenbook/kernel/internal/comm"
 	"github.com/eigenbook/eigenbook/kernel/internal/format"
 	"github.com/eigenbook/eigenbook/kernel/internal/zmtp"
 	"github.com/eigenbook/eigenbook/kernel/lang"
@@ -20,7 +22,10 @@ type request struct {
 
 	ctx       context.Context // ends on an interrupt or a shutdown
 	interrupt context.CancelFunc
-	aborted   bool // a cell before it failed
+	aborted   bool      // a cell before it failed
+	origin    origin    // of a cell
+	task      comm.Task // what a comm's message leaves to do in its turn
+	idle      func()    // publishes the idle status, once
 }
 
 // A handler returns the content of a request's reply, or nil if it has none.
@@ -30,7 +35,6 @@ type handler func(*Kernel, *request) (reply any)
 var anytime = map[string]handler{
 	"kernel_info_request": typed((*Kernel).kernelInfo),
 	"comm_info_request":   typed((*Kernel).commInfo),
-	"comm_open":           typed((*Kernel).refuseComm),
 	"interrupt_request":   typed((*Kernel).acknowledgeInterrupt),
 	"shutdown_request":    typed((*Kernel).acknowledgeShutdown),
 }
@@ -42,6 +46,9 @@ var inTurn = map[string]handler{
 	"inspect_request":     typed((*Kernel).inspect),
 	"is_complete_request": typed((*Kernel).isComplete),
 	"history_request":     typed((*Kernel).recall),
+	"comm_open":           (*Kernel).serveComm,
+	"comm_msg":            (*Kernel).serveComm,
+	"comm_close":          (*Kernel).serveComm,
 }
 
 // typed decodes a request's content for a handler.
@@ -81,6 +88,13 @@ func (k *Kernel) onShell(r *request) {
 		return
 	}
 	r.ctx, r.interrupt = context.WithCancel(k.stopped)
+	switch {
+	case r.isComm():
+		r.task = k.comms.Receive(r.kind, r.content, r.buffers)
+	case r.kind == "execute_request":
+		r.origin = originOf(r.message)
+		k.page.stage.Abandon(r.origin.cell)
+	}
 	k.queue.push(r)
 }
 
@@ -118,6 +132,7 @@ func (k *Kernel) answer(socket *zmtp.Socket, r *request, handle handler) {
 		State string `json:"execution_state"`
 	}
 	k.publish(r, "status", state{"busy"})
+	r.idle = sync.OnceFunc(func() { k.publish(r, "status", state{"idle"}) })
 	var reply any
 	var err error
 	if handle == nil {
@@ -132,7 +147,7 @@ func (k *Kernel) answer(socket *zmtp.Socket, r *request, handle handler) {
 		frames, _ := k.wire.encode(r.route, r.message, name+"_reply", reply)
 		_ = socket.SendTo(r.client, frames) // A client that has left needs no reply.
 	}
-	k.publish(r, "status", state{"idle"})
+	r.idle()
 	if r.kind == "shutdown_request" && err == nil {
 		k.stop()
 	}

@@ -56,6 +56,7 @@ func (k *Kernel) execute(r *request) any {
 		}{cell.Code, reply.counted})
 	}
 
+	k.turnPage(r, cell)
 	result, err := k.run(r, cell, k.count)
 	if err == nil {
 		for _, name := range slices.Sorted(maps.Keys(cell.Expressions)) {
@@ -78,9 +79,23 @@ func (k *Kernel) execute(r *request) any {
 		k.publish(r, "execute_result", struct {
 			format.Rich
 			counted
-		}{format.NewRich(result), reply.counted})
+		}{k.page.rich(result, &display{origin: r.origin}), reply.counted})
 	}
 	return reply
+}
+
+// turnPage drops what the client has removed to make way for a cell's new output.
+func (k *Kernel) turnPage(r *request, cell executeRequest) {
+	// A program such as nbconvert stores the widgets that answer its request, and
+	// then exports those, which need the network, in place of their pictures.
+	if k.commParent.Store(nil); cell.AllowStdin {
+		k.commParent.Store(r)
+	}
+	if !cell.Silent {
+		for _, gone := range append(r.origin.deleted, r.origin.cell) {
+			k.page.clear(gone)
+		}
+	}
 }
 
 // run executes code, and returns once all its output has been published.
@@ -88,7 +103,10 @@ func (k *Kernel) run(r *request, cell executeRequest, count int) (result lang.Bu
 	out := newOutput(k, r, cell)
 	defer out.close()
 	if fault := contain(func() {
-		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count, Silent: cell.Silent}, out)
+		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count, Silent: cell.Silent, Panels: true}, out)
+		if err == nil {
+			err = out.startPanels()
+		}
 	}); fault != nil {
 		return nil, fault
 	}

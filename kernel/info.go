@@ -31,24 +31,6 @@ func (k *Kernel) kernelInfo(*request, struct{}) kernelInfoReply {
 	}
 }
 
-type commInfoReply struct {
-	status
-	Comms struct{} `json:"comms"`
-}
-
-func (k *Kernel) commInfo(*request, struct{}) commInfoReply { return commInfoReply{status: succeeded} }
-
-type comm struct {
-	ID   string   `json:"comm_id"`
-	Data struct{} `json:"data"`
-}
-
-// refuseComm closes a comm at once, as the protocol asks for an unknown target.
-func (k *Kernel) refuseComm(r *request, opened comm) status {
-	k.publish(r, "comm_close", opened)
-	return succeeded
-}
-
 func (k *Kernel) acknowledgeInterrupt(*request, struct{}) status { return succeeded }
 
 type shutdown struct {

@@ -19,6 +19,8 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"github.com/eigenbook/eigenbook/kernel/internal/comm"
+	"github.com/eigenbook/eigenbook/kernel/internal/widget"
 	"github.com/eigenbook/eigenbook/kernel/internal/zmtp"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
@@ -45,13 +47,16 @@ type Kernel struct {
 	stop           context.CancelFunc
 	dropped        atomic.Int64
 
-	queue   *queue
-	prompts prompts
+	queue      *queue
+	prompts    prompts
+	comms      *comm.Hub
+	commParent atomic.Pointer[request] // on whose behalf comms publish; may be nil
 
 	// The shell's goroutine owns these.
 	interpreter lang.Interpreter
 	count       int
 	history     history
+	page        *page
 }
 
 // Listen binds the ports of a connection file. Requests wait until Serve is
@@ -69,6 +74,8 @@ func Listen(connectionFile, version string, logs io.Writer) (*Kernel, error) {
 		subscribed: make(chan struct{}),
 		queue:      newQueue(),
 	}
+	k.comms = comm.NewHub(k.publishComm)
+	k.page = newPage(widget.NewStage(k.comms, os.Getenv("JPY_SESSION_NAME")))
 	k.stopped, k.stop = context.WithCancel(context.Background())
 	small := zmtp.DefaultLimits
 	small.Message = smallMessage

@@ -27,10 +27,12 @@ var (
 // message is a verified message from a client.
 type message struct {
 	kind     string
+	session  string
 	parentID string
 	header   []byte // goes back untouched as the parent of every answer
 	metadata []byte
 	content  []byte
+	buffers  [][]byte
 	route    [][]byte // frames that proxies put before the delimiter
 }
 
@@ -66,6 +68,11 @@ func (w *wire) sign(parts [][]byte) []byte {
 
 // encode returns the frames of a message, and its id. parent may be nil.
 func (w *wire) encode(prefix [][]byte, parent *message, kind string, content any) (frames [][]byte, id string) {
+	return w.encodeWith(prefix, parent, kind, nil, content)
+}
+
+// encodeWith is encode with metadata, which may be nil.
+func (w *wire) encodeWith(prefix [][]byte, parent *message, kind string, metadata, content any) (frames [][]byte, id string) {
 	id = w.session + "_" + strconv.FormatUint(w.sent.Add(1), 10)
 	date := time.Now().UTC().Format("2006-01-02T15:04:05.000000Z")
 	parts := [][]byte{
@@ -76,6 +83,9 @@ func (w *wire) encode(prefix [][]byte, parent *message, kind string, content any
 	}
 	if parent != nil {
 		parts[1] = parent.header
+	}
+	if metadata != nil {
+		parts[2] = format.JSON(metadata)
 	}
 	return slices.Concat(prefix, [][]byte{delimiter, w.sign(parts)}, parts), id
 }
@@ -94,11 +104,15 @@ func (w *wire) decode(frames [][]byte) (*message, error) {
 		return nil, errors.New("it repeats an earlier message")
 	}
 	var own, parent struct {
-		ID   string `json:"msg_id"`
-		Kind string `json:"msg_type"`
+		ID      string `json:"msg_id"`
+		Kind    string `json:"msg_type"`
+		Session string `json:"session"`
 	}
 	if json.Unmarshal(parts[0], &own) != nil || own.Kind == "" || json.Unmarshal(parts[1], &parent) != nil {
 		return nil, errors.New("its header is malformed")
 	}
-	return &message{kind: own.Kind, parentID: parent.ID, header: parts[0], metadata: parts[2], content: parts[3], route: frames[:start]}, nil
+	return &message{
+		kind: own.Kind, session: own.Session, parentID: parent.ID,
+		header: parts[0], metadata: parts[2], content: parts[3], buffers: frames[start+6:], route: frames[:start],
+	}, nil
 }

@@ -31,6 +31,8 @@ type output struct {
 	timer   *time.Timer
 	pace    pacer
 	cut     bool // an interrupt has made the rest of a flood pointless
+	shown   int  // outputs since the last clearing
+	panels  []waitingPanel
 }
 
 func newOutput(k *Kernel, r *request, cell executeRequest) *output {
@@ -50,18 +52,6 @@ func (o *output) Write(stream lang.Stream, text []byte) {
 		o.addText(stream, chunk[:whole])
 	}
 }
-
-func (o *output) Display(data lang.Bundle, id string) {
-	o.addLocking(item{kind: kindDisplay, rich: format.NewRich(data), id: id})
-}
-
-func (o *output) Update(data lang.Bundle, id string) {
-	if id != "" {
-		o.addLocking(item{kind: kindUpdate, rich: format.NewRich(data), id: id})
-	}
-}
-
-func (o *output) Clear(wait bool) { o.addLocking(item{kind: kindClear, wait: wait}) }
 
 func (o *output) Input(ctx context.Context, prompt string) (string, error) {
 	if !o.allowStdin {
@@ -92,15 +82,12 @@ func (o *output) addText(stream lang.Stream, text []byte) {
 	}
 }
 
-func (o *output) addLocking(it item) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.add(it)
-}
-
 func (o *output) add(it item) {
 	if o.silent || o.cut {
 		return
+	}
+	if it.kind != kindUpdate {
+		o.makeWay()
 	}
 	o.pending = o.pending.add(it)
 	o.bytes += len(it.text)

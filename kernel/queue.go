@@ -12,7 +12,7 @@ import (
 type queue struct {
 	mu      sync.Mutex
 	waiting []*request
-	running *request // the cell that an interrupt stops
+	running *request // the cell, or the comm's task, that an interrupt stops
 	burst   burst
 	arrived chan struct{}
 }
@@ -57,7 +57,7 @@ func (q *queue) pop() *request {
 	r := q.waiting[0]
 	q.waiting[0] = nil
 	q.waiting = q.waiting[1:]
-	if r.isLiveCell() {
+	if r.isLiveCell() || r.task != nil {
 		q.running = r
 	}
 	return r

@@ -73,6 +73,10 @@ func (r *recorder) Display(data lang.Bundle, id string) {
 func (r *recorder) show(out *output) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.showLocked(out)
+}
+
+func (r *recorder) showLocked(out *output) {
 	if r.closed {
 		return
 	}
@@ -91,11 +95,17 @@ func (r *recorder) show(out *output) {
 func (r *recorder) Update(data lang.Bundle, id string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed {
-		return
-	}
-	for _, out := range r.displays[id] {
-		out.bundle = clone(data)
+	switch shown := r.displays[id]; {
+	case r.closed || id == "":
+	case data.Spent():
+		r.cell.outputs = slices.DeleteFunc(r.cell.outputs, func(out *output) bool { return out.id == id })
+		delete(r.displays, id)
+	case len(shown) == 0:
+		r.showLocked(&output{kind: kindDisplay, bundle: clone(data), id: id})
+	default:
+		for _, out := range shown {
+			out.bundle = clone(data)
+		}
 	}
 }
 
@@ -112,6 +122,9 @@ func (r *recorder) Input(ctx context.Context, prompt string) (string, error) {
 }
 
 func (r *recorder) clear() {
+	for _, out := range r.cell.outputs {
+		delete(r.displays, out.id)
+	}
 	r.cell.outputs, r.size, r.clearPending = nil, 0, false
 }
 
@@ -163,7 +176,7 @@ func (r *recorder) close(failure *format.Failure) {
 func clone(bundle lang.Bundle) lang.Bundle {
 	bundle = slices.Clone(bundle)
 	for i := range bundle {
-		bundle[i].Data = slices.Clone(bundle[i].Data)
+		bundle[i].Data, bundle[i].Scene = slices.Clone(bundle[i].Data), nil
 	}
 	return bundle
 }

@@ -29,6 +29,8 @@ type Cell struct {
 	// Parameters maps a variable's name to text that replaces the value this
 	// cell gives it. The text is read as the variable's type.
 	Parameters map[string]string
+	// Panels says that the frontend can show a Panel.
+	Panels bool
 }
 
 // Frontend receives a cell's output in order. It is safe for concurrent use,
@@ -38,7 +40,8 @@ type Frontend interface {
 	Write(stream Stream, text []byte)
 	// Display shows a new output. A non-empty id lets Update replace it.
 	Display(data Bundle, id string)
-	// Update replaces every output that was displayed with the id.
+	// Update replaces the output that was displayed with the id. If that has been
+	// cleared, or its cell has been run again, it displays a new one.
 	Update(data Bundle, id string)
 	// Clear removes the cell's output, now or when the next output arrives.
 	Clear(wait bool)
@@ -65,7 +68,18 @@ type Content struct {
 	Data []byte
 	// Width and Height are an image's size on screen in CSS pixels, or zero.
 	Width, Height int
+
+	// Scene, on a PNG, can take its place where the client has widgets.
+	Scene *Scene
+	// Panel, on a bundle's first form, takes the place of the whole bundle.
+	Panel *Panel
+	// Spent, on the first form of an update, says that the output has served its
+	// purpose. A frontend removes it if it can, and otherwise shows the update.
+	Spent bool
 }
+
+// Spent reports whether the bundle is an output's last update; see Content.
+func (b Bundle) Spent() bool { return len(b) > 0 && b[0].Spent }
 
 // Error is a cell's failure as Jupyter shows it.
 type Error struct {
