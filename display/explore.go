@@ -2,38 +2,51 @@ package display
 
 import (
 	"context"
-	_ "embed"
 	"encoding/base64"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
-	"image/color"
-	"math"
+	"image"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/plot/vg"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/display/internal/explore"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-//go:embed explore.js
-var exploreScript string
-
-// maxExplored keeps the notebook that stores the points quick to open.
+// maxExplored keeps a page that holds the points quick to open.
 const maxExplored = 500_000
 
 // explorer is what an interactive scatter has beyond a plain one.
-type explorer struct{ names []string }
+type explorer struct {
+	hover
+	pixels []byte // each row's image
 
-// Explore is a [Scatter] that answers the mouse: pointing shows a row's name,
-// the wheel zooms, dragging pans, and a click on the legend hides a class. Nil
-// names are the rows' numbers. It needs no extension and no network. Where
-// scripts do not run, the plain picture shows. Saved as .html it stays interactive.
+	mu       sync.Mutex
+	selected []byte // a bit for each row
+}
+
+// hover is what pointing at a row shows.
+type hover struct {
+	Names   []string
+	Columns []hoverColumn
+	Image   *image.Point // its size
+}
+
+// Explore is a [Scatter], or with three columns a [Scatter3D], that answers the
+// mouse: dragging moves or turns it, the wheel zooms, a click on the legend hides
+// a class, and a lasso picks rows for [Figure.Selected]. Pointing shows a row's
+// name, and what [Figure.Hover] and [Figure.HoverImages] add. Nil names are the
+// rows' own, or their numbers.
+//
+// A notebook needs the packages ipywidgets and anywidget, and shows the plain
+// picture without them. Saved as .html, the figure works by itself.
 func Explore(points mat.Matrix, by any, names []string) *Figure {
 	return newFigure("Explore", func(f *Figure) error {
 		rows, cols, err := dims(points)
@@ -49,112 +62,65 @@ func Explore(points mat.Matrix, by any, names []string) *Figure {
 		case len(names) != rows:
 			return fmt.Errorf("%d names for %s", len(names), count(rows, "row"))
 		}
-		f.explorer = &explorer{slices.Clone(names)}
-		err = f.scatter(points, by)
+		f.explorer = &explorer{hover: hover{Names: slices.Clone(names)}, selected: make([]byte, (rows+7)/8)}
+		if cols > 3 {
+			f.chart.Notes = append(f.chart.Notes, locale.Sprintf("The first 2 of %d columns; with exactly 3, the figure turns", cols))
+		}
+		err = f.scatterOrSpace(points, by)
 		f.chart.Size = f.chart.Size.Scale(1.2)
 		return err
 	})
 }
 
-// exploreData is what explore.js reads.
-type exploreData struct {
-	Title       string
-	Axes        [2]string
-	Ranges      [2]chart.Range
-	Equal       bool
-	Width       int
-	Height      int
-	X, Y        []byte // float32 shares of the ranges
-	Names       []string
-	Legend      bool
-	LegendTitle string
-	Series      []exploreSeries
-	SeriesOf    []byte // each row's index in Series
-	Values      []byte // float64, if the points are coloured by value
-	ValueRange  chart.Range
-}
-
-// exploreSeries is a class, or one step of the colour scale.
-type exploreSeries struct {
-	Name, Color string
-	Marker      []vg.Point
-}
-
-func newExploreSeries(name string, style chart.Style, c color.NRGBA) exploreSeries {
-	marker := style.Marker(vg.Point{}, 1)
-	for i, p := range marker {
-		marker[i] = vg.Point{X: vg.Length(math.Round(float64(p.X)*100) / 100), Y: vg.Length(math.Round(float64(p.Y)*100) / 100)}
+// Selected returns, in order, the rows that the lasso of an [Explore] last
+// enclosed. It is empty if there are none, and for any other figure.
+func (f *Figure) Selected() (rows []int) {
+	if f.Err() != nil || f.explorer == nil {
+		return nil
 	}
-	return exploreSeries{name, fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B), marker}
-}
-
-func (f *Figure) exploreData() exploreData {
-	p, points, legend := f.chart.Plot, f.points, f.chart.Legend
-	d := exploreData{
-		Title: p.Title.Text, Axes: [2]string{p.X.Label.Text, p.Y.Label.Text},
-		Ranges: [2]chart.Range{{Min: p.X.Min, Max: p.X.Max}, {Min: p.Y.Min, Max: p.Y.Max}},
-		Equal:  f.chart.Aspect != chart.Free, Names: f.explorer.names,
-		Legend: !legend.Hidden, LegendTitle: legend.Title, SeriesOf: make([]byte, len(points.X)),
-	}
-	d.Width, d.Height = inPixels(f.chart.Size)
-	if f.size != (vg.Point{}) {
-		d.Width, d.Height = inPixels(f.size)
-	}
-	d.X, d.Y = shares(points.X, d.Ranges[0]), shares(points.Y, d.Ranges[1])
-	switch {
-	case points.Values != nil:
-		const steps = 48
-		d.ValueRange = points.Scale.Range
-		for i := range steps {
-			d.Series = append(d.Series, newExploreSeries("", 0, points.Scale.Color(d.ValueRange.Min+d.ValueRange.Span()*float64(i)/(steps-1))))
+	bits := f.explorer.selection()
+	for row := range f.points.X {
+		if bits[row/8]>>(row%8)&1 == 1 {
+			rows = append(rows, row)
 		}
-		d.Series = append(d.Series, newExploreSeries("", 0, chart.NoValue))
-		for row, value := range points.Values {
-			d.Values = binary.LittleEndian.AppendUint64(d.Values, math.Float64bits(value))
-			if d.SeriesOf[row] = steps; !math.IsNaN(value) {
-				d.SeriesOf[row] = byte(math.Round(max(0, min((value-d.ValueRange.Min)/d.ValueRange.Span(), 1)) * (steps - 1)))
-			}
-		}
-	case points.Styles != nil:
-		index := map[chart.Style]byte{}
-		for _, entry := range legend.Entries {
-			if slices.Contains(points.Styles, entry.Style) {
-				index[entry.Style] = byte(len(d.Series))
-				d.Series = append(d.Series, newExploreSeries(entry.Name, entry.Style, entry.Style.Color()))
-			}
-		}
-		for row, style := range points.Styles {
-			d.SeriesOf[row] = index[style]
-		}
-	default:
-		d.Series = []exploreSeries{newExploreSeries("", points.Style, points.Style.Color())}
 	}
-	return d
+	return rows
 }
 
-// shares packs where each value lies in r. Four bytes do for that, even if the
-// values themselves need all their digits.
-func shares(values []float64, r chart.Range) (packed []byte) {
-	for _, value := range values {
-		packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(float32((value-r.Min)/r.Span())))
-	}
-	return packed
+func (e *explorer) selection() []byte {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.selected
 }
 
-// explorerHTML holds the picture too: a notebook that is not trusted shows the
-// HTML with its script removed, rather than the PNG beside it.
-func (f *Figure) explorerHTML(picture lang.Content) (string, error) {
-	data, err := json.Marshal(f.exploreData()) // which escapes < and >, so it cannot end the script
+func (e *explorer) setSelection(bits []byte) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.selected = bits
+}
+
+// scene describes the chart that the picture is drawn from.
+func (f *Figure) scene() (*lang.Scene, error) {
+	d, e := f.chart.Describe(f.drawing().Size, f.points, f.space), f.explorer
+	description, err := json.Marshal(struct {
+		*chart.Description
+		hover
+		Words map[string]string
+	}{d, e.hover, map[string]string{
+		"Move": locale.Text("Move"), "Turn": locale.Text("Turn"), "Lasso": locale.Text("Lasso"), "Reset": locale.Text("Reset"),
+		"Hint": locale.Text("Scroll to zoom"), "Selected": locale.Text("Rows selected: %s"), "Row": locale.Text("row %s"),
+	}})
 	if err != nil {
-		return "", fmt.Errorf("display: Explore: %w", err)
+		return nil, fmt.Errorf("display: Explore: %w", err)
 	}
-	return fmt.Sprintf(`<div class="eigenbook-explore tex2jax_ignore mathjax_ignore">%s<script type="application/json">%s</script><script>%s</script></div>`,
-		f.imageTag(picture), data, exploreScript), nil
-}
-
-func (f *Figure) imageTag(picture lang.Content) string {
-	return fmt.Sprintf(`<img alt="%s" width="%d" style="max-width:100%%" src="data:image/png;base64,%s">`,
-		html.EscapeString(f.String()), picture.Width, base64.StdEncoding.EncodeToString(picture.Data))
+	arrays := d.Arrays()
+	if e.pixels != nil {
+		arrays["pixels"] = e.pixels
+	}
+	return &lang.Scene{
+		Script: explore.Script, Description: description, Arrays: arrays,
+		Rows: d.Rows, Selected: e.selection(), Select: e.setSelection,
+	}, nil
 }
 
 // webPage returns the figure as a page that needs no other file.
@@ -163,10 +129,11 @@ func (f *Figure) webPage(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	richest := bundle[len(bundle)-1]
-	body := string(richest.Data)
-	if richest.MIME == mimePNG {
-		body = f.imageTag(richest)
+	picture, title := bundle[len(bundle)-1], html.EscapeString(f.String())
+	body := fmt.Sprintf(`<img alt="%s" width="%d" style="max-width:100%%" src="data:image/png;base64,%s">`,
+		title, picture.Width, base64.StdEncoding.EncodeToString(picture.Data))
+	if picture.Scene != nil {
+		body, err = explore.HTML(body, picture.Scene)
 	}
-	return fmt.Appendf(nil, "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>%s</title>\n%s\n", html.EscapeString(f.String()), body), nil
+	return fmt.Appendf(nil, "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>%s</title>\n%s\n", title, body), err
 }

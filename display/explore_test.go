@@ -1,101 +1,76 @@
 package display
 
 import (
-	"context"
+	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"html"
 	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/eigenbook/eigenbook/stdlib/labeled"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
-const markup = `</script><img src=x onerror="document.title='ran'"> $a$ & <!--`
-
-func TestExploreIsSelfContainedAndHasAPicture(t *testing.T) {
-	bundle := render(t, Explore(xy(0, 0, 1, math.NaN()), []float64{1, math.Inf(1)}, nil))
-	page := form(bundle, mimeHTML)
-	if form(bundle, mimePNG) == "" || !strings.Contains(page, `src="data:image/png;base64,`) || strings.Contains(page, "://") {
-		t.Errorf("%.300s", page)
-	}
-}
-
-type markupTable struct{}
-
-func (markupTable) Tables() []labeled.Table {
-	return []labeled.Table{{Title: markup, Notes: []string{markup}, Rows: 1, Cols: 1, RowNames: []string{markup}, ColumnNames: []string{markup},
-		Cell: func(int, int) labeled.Cell { return labeled.Text(markup) }}}
-}
-
-// inBrowser opens a page of the values in headless Chromium, runs a script from
-// testdata in it, and returns what the script reports.
-func inBrowser(t *testing.T, script string, values ...any) map[string]any {
+func sceneOf(t *testing.T, f *Figure) (*lang.Scene, chart.Description) {
 	t.Helper()
-	browser, err := exec.LookPath("chromium")
-	if err != nil || testing.Short() {
-		t.Skip("needs Chromium and a few seconds")
+	bundle := render(t, f)
+	if len(bundle) != 2 || bundle[1].MIME != mimePNG {
+		t.Fatalf("want text and a picture, which every export shows; got %d forms", len(bundle))
 	}
-	source, err := os.ReadFile(filepath.Join("testdata", script))
-	if err != nil {
+	var d chart.Description
+	if err := json.Unmarshal(bundle[1].Scene.Description, &d); err != nil {
 		t.Fatal(err)
 	}
-	page := `<!DOCTYPE html><meta charset="utf-8"><body style="background:#111;color:rgb(238,238,238)">`
-	for _, v := range values {
-		page += form(render(t, v), mimeHTML)
-	}
-	page += fmt.Sprintf(`<script>onload = async () => { document.body.dataset.report = JSON.stringify(await (async () => {%s})().catch(e => ({error: e.stack}))) }</script>`, source)
-	dir := t.TempDir()
-	path := filepath.Join(dir, "page.html")
-	if err := os.WriteFile(path, []byte(page), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	dom, err := exec.CommandContext(ctx, browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-		"--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+dir, "--window-size=1200,900", "--virtual-time-budget=5000",
-		"--dump-dom", "file://"+path).Output()
-	match := regexp.MustCompile(`data-report="([^"]*)"`).FindSubmatch(dom)
-	if err != nil || match == nil {
-		t.Fatalf("%v: %.500s", err, dom)
-	}
-	var report map[string]any
-	if err := json.Unmarshal([]byte(html.UnescapeString(string(match[1]))), &report); err != nil {
-		t.Fatal(err)
-	}
-	return report
+	return bundle[1].Scene, d
 }
 
-func TestExploreAndTablesInABrowser(t *testing.T) {
-	points := xy(0, 0, 1, 0, 4, 3)
-	report := inBrowser(t, "explore.js",
-		Explore(points, []string{"a", markup, "a"}, []string{"first", markup, "third"}).Title(markup),
-		Explore(points, []float64{1, 2.5, math.NaN()}, nil), markupTable{})
-	for key, want := range map[string]any{
-		"error":        nil,
-		"explorers":    2.0,
-		"strayImages":  0.0,
-		"title":        "",
-		"hover":        markup + "\n" + markup + "\n(1, 0)",
-		"hoverNothing": "",
-		"hiddenPixels": 0.0,
-		"hiddenHover":  "",
-		"shownAgain":   true,
-		"zoomed":       true,
-		"panned":       30.0,
-		"reset":        true,
-		"hoverValue":   "row 1\n2.5\n(1, 0)",
-		"tableColor":   "rgb(238, 238, 238)",
-		"tableText":    markup[:59] + "…",
+func TestExploreDescribesItsPicture(t *testing.T) {
+	points := xy(0, 0, 1, math.NaN(), 2, 3)
+	_, d := sceneOf(t, Explore(points, []float64{1, math.Inf(1), 2}, nil))
+	if d.Notes != "Not drawn: 1 row with NaN or Inf" || d.Bare || d.Radius != 0 || d.Aspect != "ranges" {
+		t.Errorf("%+v", d)
+	}
+	_, d = sceneOf(t, Explore(points, nil, nil).XRange(-1, 9).YRange(2, 4).NoAxes().PointSize(12).Footnote("mine").HLine(3).Highlight(2).Note(1, 3, "here"))
+	if d.Axes[0].Range != (chart.Range{Min: -1, Max: 9}) || d.Axes[1].Range != (chart.Range{Min: 2, Max: 4}) || d.Aspect != "frame" ||
+		!d.Bare || d.Radius != 6 || d.Notes != "mine" || len(d.Guides) != 1 || len(d.Rings) != 1 || d.Labels[0].At != 3 {
+		t.Errorf("%+v", d)
+	}
+	scene, d := sceneOf(t, Explore(mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 6}), nil, nil).View(10, 20).Edges([][]int{{1}, {0}}))
+	if z := math.Float64frombits(binary.LittleEndian.Uint64(scene.Arrays["z"][8:])); z != 6 || d.Azimuth != 10 || len(scene.Arrays["edges"]) != 8 {
+		t.Errorf("%v, %+v", z, d)
+	}
+	if _, d = sceneOf(t, Explore(mat.NewDense(1, 5, nil), nil, nil)); len(d.Axes) != 2 || !strings.Contains(d.Notes, "first 2 of 5 columns") {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestSelectedReadsTheLasso(t *testing.T) {
+	f := Explore(mat.NewDense(10, 2, nil), nil, nil)
+	scene, _ := sceneOf(t, f)
+	if f.Selected() != nil || Scatter(xy(0, 0), nil).Selected() != nil || Explore(nil, nil, nil).Selected() != nil {
+		t.Error("rows are selected from the start")
+	}
+	scene.Select([]byte{0b1000_0001, 0b1111_1110})
+	if got := f.Selected(); !slices.Equal(got, []int{0, 7, 9}) {
+		t.Error(got)
+	}
+}
+
+func TestHoverMistakes(t *testing.T) {
+	points := xy(0, 0, 1, 1)
+	for want, f := range map[string]*Figure{
+		"only Explore":         Scatter(points, nil).Hover(points),
+		"1 row for 2 points":   Explore(points, nil, nil).Hover(xy(0, 0)),
+		`no column "z"`:        Explore(points, nil, nil).Hover(Table(points, nil, []string{"x", "y"}), "z"),
+		"want a frame":         Explore(points, nil, nil).Hover("x"),
+		"21 columns":           Explore(points, nil, nil).Hover(mat.NewDense(2, 21, nil)),
+		"make no square image": Explore(points, nil, nil).HoverImages(points, 0),
 	} {
-		if report[key] != want {
-			t.Errorf("%s is %#v, want %#v", key, report[key], want)
+		if err := f.Err(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

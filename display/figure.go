@@ -160,15 +160,12 @@ func (f *Figure) bundle(ctx context.Context) (lang.Bundle, error) {
 	if picture.Data, err = d.PNG(ctx, screenDPI); err != nil {
 		return nil, fmt.Errorf("display: %w", err)
 	}
-	bundle := lang.Bundle{textForm(mimeText, f.String()), picture}
 	if f.explorer != nil {
-		page, err := f.explorerHTML(picture)
-		if err != nil {
+		if picture.Scene, err = f.scene(); err != nil {
 			return nil, err
 		}
-		bundle = append(bundle, textForm(mimeHTML, page))
 	}
-	return bundle, nil
+	return lang.Bundle{textForm(mimeText, f.String()), picture}, nil
 }
 
 // Save writes the figure to a .png (at 300 dpi), .svg, .pdf or .html file. If it

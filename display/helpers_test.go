@@ -157,6 +157,13 @@ func (r *recorder) add(e event) {
 
 func (r *recorder) Write(_ lang.Stream, text []byte)              { r.add(event{"write", "", string(text)}) }
 func (r *recorder) Display(b lang.Bundle, id string)              { r.add(event{"display", id, form(b, mimeText)}) }
-func (r *recorder) Update(b lang.Bundle, id string)               { r.add(event{"update", id, form(b, mimeText)}) }
 func (r *recorder) Clear(bool)                                    { r.add(event{kind: "clear"}) }
 func (r *recorder) Input(context.Context, string) (string, error) { return "", nil }
+
+func (r *recorder) Update(b lang.Bundle, id string) {
+	kind := "update"
+	if b.Spent() {
+		kind = "spent"
+	}
+	r.add(event{kind, id, form(b, mimeText)})
+}

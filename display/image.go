@@ -127,13 +127,8 @@ func Images(X mat.Matrix, width int) *Figure {
 		if err != nil {
 			return err
 		}
-		if width == 0 {
-			if width = int(math.Sqrt(float64(cols))); width*width != cols {
-				return fmt.Errorf("%d columns make no square image: give its width", cols)
-			}
-		}
-		if width < 0 || cols%width != 0 {
-			return fmt.Errorf("%d columns do not divide into lines of %d pixels", cols, width)
+		if width, err = imageWidth(cols, width); err != nil {
+			return err
 		}
 		shown := min(rows, maxTiles)
 		if shown < rows {
@@ -157,6 +152,19 @@ func Images(X mat.Matrix, width int) *Figure {
 		f.summary += fmt.Sprintf(": %d of %d × %d pixels", rows, width, cols/width)
 		return err
 	})
+}
+
+// imageWidth checks the width of images of cols pixels, or finds it if it is 0.
+func imageWidth(cols, width int) (int, error) {
+	if width == 0 {
+		if width = int(math.Sqrt(float64(cols))); width*width != cols {
+			return 0, fmt.Errorf("%d columns make no square image: give its width", cols)
+		}
+	}
+	if width < 0 || cols%width != 0 {
+		return 0, fmt.Errorf("%d columns do not divide into lines of %d pixels", cols, width)
+	}
+	return width, nil
 }
 
 func (f *Figure) captionTiles(names []string) error {

@@ -25,10 +25,15 @@ func WithFrontend(ctx context.Context, out lang.Frontend) context.Context {
 
 // frontend returns where ctx publishes, or nil in an ordinary program.
 func frontend(ctx context.Context) lang.Frontend {
-	if w, ok := ctx.Value(watcherKey{}).(*watcher); ok {
+	if w := watcherOf(ctx); w != nil {
 		return w.out
 	}
 	return nil
+}
+
+func watcherOf(ctx context.Context) *watcher {
+	w, _ := ctx.Value(watcherKey{}).(*watcher)
+	return w
 }
 
 // Show shows each value as if it had ended a cell, and stops at the first that
@@ -67,7 +72,8 @@ type Output struct {
 }
 
 // Live returns an output that appears at its first Update. Each later Update,
-// from any cell, replaces it in place.
+// from any cell, replaces it in place. If it is no longer on the page, because its
+// cell was cleared or run again, it appears anew.
 func Live() *Output { return &Output{} }
 
 // String says how the output is used.

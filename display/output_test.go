@@ -113,8 +113,34 @@ func TestSlowFitShowsOneBar(t *testing.T) {
 		fit(ctx, "layout", 1000, 2*time.Second)
 		checkOneBar(t, out.events, 22, "1000/1000")
 		EndProgress(ctx)
-		if last := out.events[len(out.events)-1]; last != (event{"update", out.events[0].id, ""}) {
+		if last := out.events[len(out.events)-1]; last != (event{"spent", out.events[0].id, "layout: ended after 2s"}) {
 			t.Error("the bar stays:", last)
+		}
+	})
+}
+
+func TestInterruptedBarsMakeNoForecast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		ctx, out := record(ctx)
+		bar := Progress("rows", 4)
+		time.Sleep(2 * time.Second)
+		bar.StepContext(ctx)
+		for step := range 4 {
+			_ = progress.Report(ctx, "layout", step+1, 100)
+			time.Sleep(time.Second)
+		}
+		if !strings.HasSuffix(out.events[0].text, "6s left") {
+			t.Error(out.events[0])
+		}
+		cancel()
+		EndProgress(ctx)
+		want := []event{
+			{"spent", out.events[1].id, "layout: interrupted after 3s"},
+			{"update", out.events[0].id, "rows [#####---------------] 1/4, 6s, interrupted"},
+		}
+		if got := out.events[len(out.events)-2:]; !slices.Equal(got, want) {
+			t.Error(got)
 		}
 	})
 }

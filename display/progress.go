@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -67,7 +68,8 @@ func (b *Bar) String() string {
 func (b *Bar) draw(ctx context.Context) {
 	b.drawn = time.Now()
 	bundle := b.status.bundle(b.drawn)
-	if frontend(ctx) != nil {
+	if w := watcherOf(ctx); w != nil {
+		w.follow(b, b.status.done != b.status.total)
 		_ = b.output.replace(ctx, bundle) // fails only after an interrupt
 		return
 	}
@@ -77,11 +79,25 @@ func (b *Bar) draw(ctx context.Context) {
 	}
 }
 
+// leave redraws a bar that its cell has left unfinished, without a forecast.
+func (b *Bar) leave(out lang.Frontend, interrupted bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	last := b.status
+	if last.ending = locale.Text("unfinished"); interrupted {
+		last.ending = locale.Text("interrupted")
+	}
+	if b.output.id != "" {
+		out.Update(last.bundle(time.Now()), b.output.id)
+	}
+}
+
 // status is what a progress bar says.
 type status struct {
 	label       string
 	done, total int
 	start       time.Time
+	ending      string // why it has stopped short, if it has
 }
 
 func (s status) bundle(now time.Time) lang.Bundle {
@@ -93,12 +109,18 @@ func (s status) bundle(now time.Time) lang.Bundle {
 		done := min(max(s.done, 0), s.total)
 		share := float64(done) / float64(s.total)
 		detail = fmt.Sprintf("%d/%d, %v", s.done, s.total, elapsed)
-		if done > 0 && done < s.total && elapsed > time.Second {
-			detail += fmt.Sprintf(", %v left", time.Duration(float64(elapsed)*(1-share)/share).Round(time.Second))
+		if done > 0 && done < s.total && elapsed > time.Second && s.ending == "" {
+			detail += locale.Sprintf(", %v left", time.Duration(float64(elapsed)*(1-share)/share).Round(time.Second))
 		}
 		filled := int(share * cells)
 		gauge = "[" + strings.Repeat("#", filled) + strings.Repeat("-", cells-filled) + "] "
 		value = fmt.Sprintf(` value="%d" max="%d"`, done, s.total)
+	}
+	if s.ending != "" {
+		detail += ", " + s.ending
+		if s.total == 0 {
+			value = ` value="0"` // or it would go on moving
+		}
 	}
 	return lang.Bundle{
 		textForm(mimeText, s.label+" "+gauge+detail),

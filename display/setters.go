@@ -115,6 +115,11 @@ func (f *Figure) NoAxes() *Figure {
 	return f.changeEach("NoAxes", func(f *Figure) error {
 		f.hideAxes()
 		f.chart.Bare = true
+		if f.space != nil {
+			f.chart.Layers = slices.DeleteFunc(f.chart.Layers, func(l chart.Layer) bool { return l == chart.Layer(f.space) })
+			f.chart.Margin = max(f.chart.Margin, 0.04)
+			f.chart.Fit()
+		}
 		return nil
 	})
 }
@@ -184,7 +189,10 @@ func (f *Figure) LogY() *Figure {
 // changePlane is changeEach for edits that need an x and a y axis.
 func (f *Figure) changePlane(name string, edit func(f *Figure) error) *Figure {
 	return f.changeEach(name, func(f *Figure) error {
-		if f.space != nil || f.tiles != nil {
+		if f.space != nil {
+			return errors.New("this figure has no plane with x and y axes: draw two columns, not three")
+		}
+		if f.tiles != nil {
 			return errors.New("this figure has no plane with x and y axes")
 		}
 		return edit(f)

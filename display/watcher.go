@@ -3,9 +3,12 @@ package display
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -26,6 +29,7 @@ type watcher struct {
 	drawn    time.Time
 	id       string // empty until the bar is shown
 	pending  bool   // the bar shows an unfinished stage
+	bars     []*Bar // the cell's own that are unfinished
 }
 
 func newWatcher(ctx context.Context, out lang.Frontend) *watcher {
@@ -69,18 +73,40 @@ func (w *watcher) advance(now time.Time, stage string, done, total int) {
 	w.reported = now
 }
 
-// EndProgress removes the bar that computations on ctx have shown, if any. The
-// owner of the frontend calls it when the cell ends: a fit that converges early
-// never reports its last step.
-func EndProgress(ctx context.Context) {
-	w, ok := ctx.Value(watcherKey{}).(*watcher)
-	if !ok {
-		return
+// follow notes whether a bar that has just been drawn is unfinished.
+func (w *watcher) follow(bar *Bar, unfinished bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.bars = slices.DeleteFunc(w.bars, func(b *Bar) bool { return b == bar }); unfinished {
+		w.bars = append(w.bars, bar)
 	}
+}
+
+// EndProgress ends the bars that were shown on ctx. The owner of the frontend
+// calls it when the cell ends: a fit that converges early never reports its last
+// step, and nor does a loop that is interrupted.
+func EndProgress(ctx context.Context) {
+	if w := watcherOf(ctx); w != nil {
+		for _, bar := range w.end() {
+			bar.leave(w.out, w.ctx.Err() != nil)
+		}
+	}
+}
+
+// end takes back the computations' bar, and returns the others.
+func (w *watcher) end() (bars []*Bar) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.id != "" {
-		w.out.Update(lang.Bundle{textForm(mimeText, "")}, w.id)
-		w.id, w.pending = "", false
+		format := locale.Text("%s: ended after %v")
+		if w.pending && w.ctx.Err() != nil {
+			format = locale.Text("%s: interrupted after %v")
+		}
+		last := textForm(mimeText, fmt.Sprintf(format, w.status.label, w.reported.Sub(w.began).Round(time.Second/10)))
+		last.Spent = true
+		w.out.Update(lang.Bundle{last}, w.id)
 	}
+	bars = w.bars
+	w.id, w.pending, w.bars = "", false, nil
+	return bars
 }

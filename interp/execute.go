@@ -104,7 +104,7 @@ func (r *run) code() (lang.Bundle, error) {
 		flag.CommandLine = flag.NewFlagSet(os.Args[0], flag.PanicOnError) // a program defines its flags afresh
 	}
 
-	failure := r.machine.Run(r.ctx, rt.Job{
+	failure := r.machine.Run(r.withCaller(), rt.Job{
 		Program: checked.Program,
 		Main: func() {
 			for _, entry := range unit.Entries {

@@ -131,6 +131,8 @@ func (c *client) execute(code string, options ...string) (id string) {
 type received struct {
 	id, parent, kind, content string
 	size                      int
+	metadata                  string
+	buffers                   []string
 }
 
 func (r received) String() string { return r.kind + " " + r.content }
@@ -146,7 +148,7 @@ func (c *client) receive(from *zmq4.Conn) received {
 		frames = append(frames, string(frame))
 	}
 	frames = frames[slices.Index(frames, "<IDS|MSG>")+1:]
-	if frames[0] != signature(testKey, frames[1:]) {
+	if frames[0] != signature(testKey, frames[1:5]) {
 		c.Fatalf("wrongly signed: %q", frames)
 	}
 	var own, parent map[string]string
@@ -154,7 +156,7 @@ func (c *client) receive(from *zmq4.Conn) received {
 		c.Fatalf("malformed headers: %q", frames)
 	}
 	must(time.Parse(time.RFC3339, own["date"]))
-	return received{own["msg_id"], parent["msg_id"], own["msg_type"], frames[4], len(strings.Join(frames, ""))}
+	return received{own["msg_id"], parent["msg_id"], own["msg_type"], frames[4], len(strings.Join(frames, "")), frames[3], frames[5:]}
 }
 
 // expect checks the next messages. A trailing … in a wanted one stands for anything.

@@ -5,11 +5,12 @@ import secrets
 import unittest
 
 from browser import LAB_FLAGS, Notebook, open_page, screenshot
+from live_figures import LiveFigures
 from playwright.sync_api import expect
 from support import EIGENBOOK, assert_private, free_port, serving, write_notebook
 
 
-class Lab(unittest.TestCase):
+class Lab(LiveFigures, unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         port, token = free_port(), secrets.token_hex()
@@ -82,17 +83,6 @@ class Lab(unittest.TestCase):
             self.page.get_by_role("button", name="Confirm Kernel Restart").click()
         notebook.wait_until_idle()
         expect(notebook.run("k")).to_contain_text("undefined: k")
-
-    def test_explore(self):
-        output = self.new_notebook().run(
-            "points := mat.NewDense(3, 2, []float64{-1, -1, 0, 0, 1, 1})\n"
-            'display.Explore(points, []string{"a", "b", "a"}, []string{"low", "<b>中间</b>", "high"})'
-        )
-        canvas, tip = output.locator("canvas").first, output.get_by_role("tooltip")
-        expect(canvas).to_be_visible()
-        box = canvas.bounding_box()
-        canvas.hover(position={"x": box["width"] / 2 + 25, "y": box["height"] / 2 - 17})  # the middle of the axes
-        expect(tip).to_contain_text("<b>中间</b>")
 
     def test_input(self):
         output = self.new_notebook().run('var name string\nfmt.Print("Name? ")\nfmt.Scan(&name)\nfmt.Println("hello,", name)')

@@ -84,16 +84,21 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 	l.legendHeight = l.area.Size().Y * 0.85
 	l.area.Max.X -= legend.width(l.legendHeight)
 
-	aspect := c.Aspect
-	if isLog(p.X) || isLog(p.Y) {
-		aspect = Free
-	} else if aspect == EqualRanges && c.fitted != [2]Range{rangeOf(p.X), rangeOf(p.Y)} {
-		aspect = EqualFrame // a range that was asked for stays
-	}
-	if err := l.settle(aspect); err != nil {
+	if err := l.settle(c.aspect()); err != nil {
 		return nil, err
 	}
 	return l, nil
+}
+
+// aspect is the one that the axes' scales and ranges allow.
+func (c *Chart) aspect() Aspect {
+	switch p := c.Plot; {
+	case isLog(p.X) || isLog(p.Y):
+		return Free
+	case c.Aspect == EqualRanges && c.fitted != [2]Range{rangeOf(p.X), rangeOf(p.Y)}:
+		return EqualFrame // a range that was asked for stays
+	}
+	return c.Aspect
 }
 
 func checkAxis(axis plot.Axis) error {

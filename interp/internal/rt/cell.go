@@ -52,6 +52,8 @@ type Job struct {
 	Main func()
 	// Program ends the job's goroutines when Main returns, as the end of a program does.
 	Program bool
+	// Alone leaves the goroutines of other jobs running if this one is interrupted.
+	Alone bool
 	// Stuck is called if an interrupt has to wait for compiled code.
 	Stuck func()
 }
@@ -74,7 +76,7 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 	case failure = <-c.failed:
 	case <-ctx.Done():
 		// Goroutines of earlier cells that wait for work are left to wait.
-		m.halt(c, main, job, tidily, func(g *goroutine) bool { return g.cell == c || !g.idle.Load() })
+		m.halt(c, main, job, tidily, func(g *goroutine) bool { return g.cell == c || !job.Alone && !g.idle.Load() })
 		if failure = Interruption(); isClosed(main.done) {
 			failure.Trace = main.stoppedAt
 		}

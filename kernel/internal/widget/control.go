@@ -13,7 +13,7 @@ import (
 
 // controlState returns the model of a control, and the attribute that holds its value.
 func controlState(c lang.Control) (s state, attribute string) {
-	class, s, attribute := "", state{"description": c.Name, "continuous_update": true, "behavior": "drag-tap"}, "value"
+	class, s, attribute := "", state{"description": c.Name, "continuous_update": true, "behavior": "snap"}, "value"
 	switch c.Kind {
 	case lang.Slider:
 		class, s["min"], s["max"], s["step"], s["readout_format"] = "FloatSlider", c.Min, c.Max, c.Step, ".8~g"
