@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -86,7 +85,7 @@ func TestExploreAndTablesInABrowser(t *testing.T) {
 		"error":        nil,
 		"explorers":    3.0,
 		"strayImages":  0.0,
-		"title":        "",
+		"markupRan":    false,
 		"hover":        markup + "\n" + markup + "\n(1, 0)",
 		"hoverNothing": "",
 		"hiddenPixels": 0.0,

@@ -156,7 +156,7 @@ func TestRunningACellAgainClosesItsWidgets(t *testing.T) {
 	if got := c.settle(); len(got) > 0 {
 		t.Error(got)
 	}
-	deleted := c.untilIdle(c.sendWith("tab", "execute_request", `{"cellId":"B","deletedCells":["A"]}`, `{"code":""}`))
+	deleted := c.untilIdle(c.sendWith("tab", "execute_request", `{"cellId":"B","deletedCells":["A"]}`, `{"code":"","allow_stdin":true}`))
 	if matching(deleted, "comm_close") != matching(again, "comm_open") {
 		t.Error(deleted)
 	}

@@ -82,5 +82,5 @@ report.hoverImage = String([shades[0], shades[4]]);
 report.tableColor = getComputedStyle(document.querySelector("td")).color;
 report.tableText = document.querySelector("td").textContent;
 report.strayImages = document.images.length;
-report.title = document.title;
+report.markupRan = document.title === "ran";
 return report;
