@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Predictor is a classifier: it gives a class to each row of X.
@@ -21,12 +22,12 @@ type Predictor interface {
 // Regions shades the plane by the class that a classifier predicts there, and
 // draws the points on top by their true classes y. The points must have two
 // columns, like those that the classifier was trained on.
-func Regions(classifier Predictor, points mat.Matrix, y []int) *Figure {
+func Regions(classifier Predictor, points mat.Matrix, y labeled.Labels) *Figure {
 	return RegionsContext(context.Background(), classifier, points, y)
 }
 
 // RegionsContext is [Regions], given up if the context is cancelled.
-func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix, y []int) *Figure {
+func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix, y labeled.Labels) *Figure {
 	return newFigure("Regions", func(f *Figure) error {
 		if isNil(classifier) {
 			return errors.New("the classifier is nil: check the error of the call that made it")
@@ -37,10 +38,10 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 		if err := f.scatter(points, y); err != nil {
 			return err
 		}
-		if y == nil {
-			return errors.New("the true classes are nil")
+		if labeled.None(y) || f.points.Values != nil {
+			return errors.New("the true classes are nil or not classes; want a []int or a []string")
 		}
-		plane := classPlane{classifier: classifier, x: chart.RangeOf(f.points.X).Padded(0.1), y: chart.RangeOf(f.points.Y).Padded(0.1)}
+		plane := classPlane{classifier: classifier, entries: f.entriesBeside(y), x: chart.RangeOf(f.points.X).Padded(0.1), y: chart.RangeOf(f.points.Y).Padded(0.1)}
 		if f.chart.Aspect == chart.EqualRanges {
 			f.chart.Aspect = chart.EqualFrame
 			plane.x, plane.y = plane.x.WithSpan(max(plane.x.Span(), plane.y.Span())), plane.y.WithSpan(max(plane.y.Span(), 0.6*plane.x.Span()))
@@ -49,10 +50,7 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 		if err != nil {
 			return err
 		}
-		shading, err := f.shade(classes)
-		if err != nil {
-			return err
-		}
+		shading := f.shade(classes)
 		f.chart.Margin, f.points.Outlined = 0, true
 		f.putUnderPoints(&chart.Picture{X: plane.x, Y: plane.y, Image: func() image.Image { return shading }})
 		if f.chart.Aspect == chart.EqualFrame {
@@ -62,25 +60,50 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 	})
 }
 
-// shade tints each pixel by its class. One that no point has joins the legend.
-func (f *Figure) shade(classes []int) (image.Image, error) {
+// entriesBeside returns a function that gives each prediction's entry in the
+// legend of the true classes y. A class that no point has joins the legend.
+func (f *Figure) entriesBeside(y labeled.Labels) func(predicted []int) ([]int, error) {
+	entryOfRow, _, _ := labeled.Encode(y) // Align reports the error
+	joined := map[string]int{}
+	return func(predicted []int) ([]int, error) {
+		ofY, entries, classes, err := labeled.Align(y, predicted)
+		if err != nil {
+			return nil, err
+		}
+		entryOf := slices.Repeat([]int{-1}, classes.Len())
+		for row, class := range ofY {
+			entryOf[class] = entryOfRow[row]
+		}
+		for i, class := range entries {
+			if entryOf[class] < 0 {
+				name := classes.Name(class)
+				if joined[name] == 0 {
+					if joined[name] = len(f.chart.Legend.Entries); joined[name] == maxClasses {
+						return nil, fmt.Errorf("the classifier predicts more than %d classes", maxClasses)
+					}
+					if f.addEntry(name, chart.MarkerKey); f.classes != nil {
+						f.classes = append(f.classes, predicted[i])
+					}
+				}
+				entryOf[class] = joined[name]
+			}
+			entries[i] = entryOf[class]
+		}
+		return entries, nil
+	}
+}
+
+// shade tints each pixel by its entry in the legend.
+func (f *Figure) shade(entries []int) image.Image {
 	img := image.NewRGBA(image.Rect(0, 0, planePixels, planePixels))
 	var tint color.RGBA
-	for i, class := range classes {
-		if i == 0 || class != classes[i-1] {
-			entry := slices.Index(f.classes, class)
-			if entry < 0 {
-				if entry = len(f.classes); entry == maxClasses {
-					return nil, fmt.Errorf("the classifier predicts more than %d classes", maxClasses)
-				}
-				f.classes = append(f.classes, class)
-				f.addEntry(fmt.Sprint(class), chart.MarkerKey)
-			}
+	for i, entry := range entries {
+		if i == 0 || entry != entries[i-1] {
 			tint = color.RGBA(f.chart.Legend.Entries[entry].Style.Tint())
 		}
 		img.SetRGBA(i%planePixels, i/planePixels, tint)
 	}
-	return img, nil
+	return img
 }
 
 // The plane is first sampled at the corners of blocks, and then pixel by pixel
@@ -93,10 +116,11 @@ const (
 
 type classPlane struct {
 	classifier Predictor
+	entries    func(predicted []int) ([]int, error)
 	x, y       chart.Range
 }
 
-// classify returns the class of each pixel, row by row from the top.
+// classify returns the legend's entry for each pixel, row by row from the top.
 func (p classPlane) classify(ctx context.Context) ([]int, error) {
 	const side = planeBlocks + 1
 	corners := make([]image.Point, side*side)
@@ -147,6 +171,9 @@ func (p classPlane) predict(ctx context.Context, pixels []image.Point) (classes 
 		}
 		if len(predicted) != len(part) {
 			return nil, fmt.Errorf("the classifier gave %s for %s", count(len(predicted), "class"), count(len(part), "row"))
+		}
+		if predicted, err = p.entries(predicted); err != nil {
+			return nil, err
 		}
 		classes = append(classes, predicted...)
 	}

@@ -15,17 +15,18 @@ import (
 // mayImport lists, for each part of the tree, the other parts that its
 // packages may import. The longest matching entry applies.
 var mayImport = map[string][]string{
-	".":              {"internal/cli"},
-	"internal/cli":   {"install", "interp", "kernel", "notebooks"},
-	"install":        {"internal/atomicfile", "internal/process"},
-	"kernel":         {"kernel", "internal/atomicfile"},
-	"kernel/lang":    {},
-	"interp":         {"interp", "kernel/lang", "display", "stdlib", "internal", "notebooks/checks"},
-	"display":        {"display", "kernel/lang", "internal", "stdlib/labeled"},
-	"stdlib":         {"stdlib", "internal"},
-	"internal":       {"internal", "stdlib/labeled"},
-	"stdlib/labeled": {},
-	"notebooks":      {"notebooks", "internal/outline", "stdlib"},
+	".":                {"internal/cli"},
+	"internal/cli":     {"install", "interp", "kernel", "notebooks"},
+	"install":          {"internal/atomicfile", "internal/process"},
+	"kernel":           {"kernel", "internal/atomicfile"},
+	"kernel/lang":      {},
+	"interp":           {"interp", "kernel/lang", "display", "stdlib", "internal", "notebooks/checks"},
+	"display":          {"display", "kernel/lang", "internal", "stdlib/labeled"},
+	"stdlib":           {"stdlib", "internal"},
+	"internal":         {"internal", "stdlib/labeled"},
+	"internal/battery": {"stdlib"},
+	"stdlib/labeled":   {},
+	"notebooks":        {"notebooks", "internal/outline", "stdlib"},
 }
 
 // onlyIn confines the large dependencies.

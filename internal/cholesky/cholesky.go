@@ -1,7 +1,6 @@
 package cholesky
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
@@ -34,8 +33,10 @@ func (p *Plan) Factorize(ctx context.Context, shift float64) error {
 		if err := eliminateRows(ctx, f.rows); err != nil {
 			return err
 		}
-		err := linalg.Syrk(ctx, -1, f.rows.ColRange(f.pivots, width).T(), 1, update)
-		if err := cmp.Or(err, progress.Report(ctx, "factorising", f.first+f.pivots, len(p.order))); err != nil {
+		if err := linalg.Syrk(ctx, -1, f.rows.ColRange(f.pivots, width).T(), 1, update); err != nil {
+			return err
+		}
+		if err := progress.Report(ctx, "factorising", f.first+f.pivots, len(p.order)); err != nil {
 			return err
 		}
 		updates[index] = update

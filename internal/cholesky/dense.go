@@ -1,7 +1,6 @@
 package cholesky
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -34,10 +33,13 @@ func eliminateRows(ctx context.Context, a linalg.Dense) error {
 			return err
 		}
 		above := a.Slice(0, half, half, a.Rows).T()
-		return cmp.Or(
-			linalg.Syrk(ctx, -1, above, 1, a.Slice(half, a.Rows, half, a.Rows)),
-			linalg.Gemm(ctx, -1, above, a.Slice(0, half, a.Rows, a.Cols), 1, a.Slice(half, a.Rows, a.Rows, a.Cols)),
-			eliminateRows(ctx, a.Slice(half, a.Rows, half, a.Cols)))
+		if err := linalg.Syrk(ctx, -1, above, 1, a.Slice(half, a.Rows, half, a.Rows)); err != nil {
+			return err
+		}
+		if err := linalg.Gemm(ctx, -1, above, a.Slice(0, half, a.Rows, a.Cols), 1, a.Slice(half, a.Rows, a.Rows, a.Cols)); err != nil {
+			return err
+		}
+		return eliminateRows(ctx, a.Slice(half, a.Rows, half, a.Cols))
 	}
 	for i := range a.Rows {
 		row := a.Row(i)

@@ -114,3 +114,9 @@ func (m *Matrix[T]) Sorted() bool {
 	}
 	return true
 }
+
+// Append adds a row.
+func (m *Matrix[T]) Append(index []int32, value []T) {
+	m.Index, m.Value = append(m.Index, index...), append(m.Value, value...)
+	m.Start = append(m.Start, len(m.Index))
+}

@@ -45,7 +45,7 @@ func shape(ctx context.Context, X mat.Matrix, minRows int) (rows, cols int, err 
 	case !ok:
 		err = errors.New("the matrix is nil; check the error of the call that made it")
 	case rows <= 0 || cols <= 0:
-		err = errors.New("the matrix is empty: it has no rows or no columns")
+		err = errors.New("the matrix is empty or nil: it has no rows or no columns")
 	case rows < minRows:
 		err = fmt.Errorf("at least %d rows are needed, but the matrix has %d; each sample is a row", minRows, rows)
 	}

@@ -68,20 +68,28 @@ func DescribeGroups(ctx context.Context, m Dense, group []int, count int) ([]Sum
 	summaries := make([]Summary, count)
 	for g, size := range sizes {
 		// The sums' own rows become the results.
-		mean, residue, deviation := s.sum.Row(g), s.reach.Row(g), s.squares.Row(g)
+		summaries[g] = Summary{Rows: size, Mean: s.sum.Row(g), Residue: s.reach.Row(g), Deviation: s.squares.Row(g)}
 		for j, origin := range origins.Row(g) {
-			offset := mean[j] / float64(size)
-			variance := deviation[j]/float64(size) - offset*offset
-			if math.IsNaN(variance) || math.IsInf(variance, 0) {
-				return nil, ErrNotFinite
+			if err := summaries[g].finish(j, origin, scale[j]); err != nil {
+				return nil, err
 			}
-			mean[j] = (origin + offset) / scale[j]
-			residue[j] = (origin - (origin + offset) + offset) / scale[j]
-			deviation[j] = math.Sqrt(max(variance, 0)) / scale[j]
 		}
-		summaries[g] = Summary{Rows: size, Mean: mean, Residue: residue, Deviation: deviation}
 	}
 	return summaries, nil
+}
+
+// finish completes column j, whose Mean and Deviation hold the sum and the sum
+// of squares of its elements times scale, less origin.
+func (s Summary) finish(j int, origin, scale float64) error {
+	offset := s.Mean[j] / float64(s.Rows)
+	variance := s.Deviation[j]/float64(s.Rows) - offset*offset
+	if math.IsNaN(variance) || math.IsInf(variance, 0) {
+		return ErrNotFinite
+	}
+	s.Mean[j] = (origin + offset) / scale
+	s.Residue[j] = (origin - (origin + offset) + offset) / scale
+	s.Deviation[j] = math.Sqrt(max(variance, 0)) / scale
+	return nil
 }
 
 // columnSums has a row for each group. Reach is the greatest magnitude.

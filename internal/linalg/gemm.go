@@ -27,6 +27,16 @@ func Mul[T Float](ctx context.Context, a, b Operand[T]) (Matrix[T], error) {
 	return c, Gemm(ctx, 1, a, b, 0, c)
 }
 
+// MulRows is Mul in which a row of the result has the same bits whatever other
+// rows a has. That can leave cores idle if they are few and long.
+func MulRows[T Float](ctx context.Context, a, b Operand[T]) (Matrix[T], error) {
+	rows, _ := a.view().Dims()
+	_, cols := b.view().Dims()
+	p := newProduct(1, a.view(), b.view(), 0, New[T](rows, cols))
+	p.wholeSums = true
+	return p.c, p.runParallel(ctx)
+}
+
 // Syrk sets the upper triangle of c to alpha·a·aᵀ + beta·c, in half the time
 // of Gemm. Pass x.T() for xᵀx.
 func Syrk[T Float](ctx context.Context, alpha T, a Operand[T], beta T, c Matrix[T]) error {
@@ -49,7 +59,7 @@ func (p product[T]) runParallel(ctx context.Context) error {
 	case work < worthSharing:
 		p.run(ctx)
 		return ctx.Err()
-	case splitsByDepth(depth, rows, cols):
+	case !p.wholeSums && splitsByDepth(depth, rows, cols):
 		return p.splitDepth(ctx)
 	default:
 		workers := float64(parallel.Workers())

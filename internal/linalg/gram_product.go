@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -16,7 +15,10 @@ const bandRows = 48
 // mulGram replaces the few columns of x by aᵀ·a·x, reading a twice.
 func mulGram(ctx context.Context, a View[float64], x Dense) error {
 	image, err := Mul(ctx, a, x)
-	return cmp.Or(err, Gemm(ctx, 1, a.T(), image, 0, x))
+	if err != nil {
+		return err
+	}
+	return Gemm(ctx, 1, a.T(), image, 0, x)
 }
 
 // suitsOnePass says whether mulGramInOnePass is as good as mulGram. It subtracts

@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -41,7 +40,10 @@ func (r reflectors) apply(ctx context.Context, z Dense) error {
 		hi := min(lo+block, len(r.taus))
 		u := r.vectors.Slice(lo, hi, 0, r.firstLength+hi-1)
 		moved, overlaps, amounts := z.RowRange(0, u.Cols), allOverlaps.Slice(0, u.Rows, 0, u.Rows), allAmounts.RowRange(0, u.Rows)
-		if err := cmp.Or(Syrk(ctx, 1, u, 0, overlaps), Gemm(ctx, 1, u, moved, 0, amounts)); err != nil {
+		if err := Syrk(ctx, 1, u, 0, overlaps); err != nil {
+			return err
+		}
+		if err := Gemm(ctx, 1, u, moved, 0, amounts); err != nil {
 			return err
 		}
 		for i := range u.Rows {

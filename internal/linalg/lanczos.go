@@ -167,7 +167,10 @@ func (l *lanczos) orthonormalizeNext(ctx context.Context) (Dense, error) {
 	// One pass leaves an error in proportion to what it removed, so passes
 	// go on until one removes little from vectors that began with length 1.
 	for pass := 0; pass < 8; pass++ {
-		if err := cmp.Or(Gemm(ctx, 1, next, known.T(), 0, overlap), Gemm(ctx, -1, overlap, known, 1, next)); err != nil {
+		if err := Gemm(ctx, 1, next, known.T(), 0, overlap); err != nil {
+			return first, err
+		}
+		if err := Gemm(ctx, -1, overlap, known, 1, next); err != nil {
 			return first, err
 		}
 		shortest := l.gramSchmidt(next, factor)

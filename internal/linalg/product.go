@@ -18,6 +18,7 @@ type product[T Float] struct {
 	a, b        View[T]
 	c           Matrix[T]
 	symmetric   bool // b is aᵀ, and only the upper triangle of c is wanted
+	wholeSums   bool // no sum may be shared out among cores
 	slab        int  // the most depth that a tile sums at once
 }
 

@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +37,11 @@ func illConditionedSVD(ctx context.Context, a View[float64], gram Dense, top Eig
 		if err := memory.Check(16*float64(m.stored.Rows)*float64(m.stored.Cols), "resolving such small components"); err != nil {
 			return s, fmt.Errorf("%w; ask for at most %d", err, good)
 		}
-		if s, err = refine(ctx, m, Clone(top.Vectors), roundingErrors(top.Vectors, lengths, make([]float64, cols)), good); err != nil {
+		scores, err := Mul(ctx, m, top.Vectors)
+		if err != nil {
+			return s, err
+		}
+		if s, err = refine(ctx, scores, Clone(top.Vectors), roundingErrors(top.Vectors, lengths, make([]float64, cols)), good); err != nil {
 			return s, err
 		}
 		return s.head(k), nil
@@ -86,16 +89,13 @@ func freeOfCancellation(s SVD, lengths []float64) bool {
 }
 
 // refine returns the SVD of a within the span of the axes, of which the first
-// few are right already. Noise is the rounding error in each column of a·axes.
+// few are right already. The scores are a·axes, and noise is the rounding error
+// in each of their columns.
 //
 // The other columns of a·axes are short, so their own Gram matrix resolves
 // values that were lost beside the long ones. Each round settles the longest of
 // them, until all that remain are no longer than their rounding errors.
-func refine(ctx context.Context, a View[float64], axes Dense, noise []float64, settled int) (SVD, error) {
-	scores, err := Mul(ctx, a, axes)
-	if err != nil {
-		return SVD{}, err
-	}
+func refine(ctx context.Context, scores, axes Dense, noise []float64, settled int) (SVD, error) {
 	values := columnLengths(scores.view())
 	for n := axes.Cols; settled < n; {
 		known, rest, lengths := scores.ColRange(0, settled), scores.ColRange(settled, n), values[settled:]
@@ -125,7 +125,10 @@ func refine(ctx context.Context, a View[float64], axes Dense, noise []float64, s
 		if err != nil {
 			return SVD{}, err
 		}
-		if err := cmp.Or(rotate(ctx, rest, turn.Vectors), rotate(ctx, axes.ColRange(settled, n), turn.Vectors)); err != nil {
+		if err := rotate(ctx, rest, turn.Vectors); err != nil {
+			return SVD{}, err
+		}
+		if err := rotate(ctx, axes.ColRange(settled, n), turn.Vectors); err != nil {
 			return SVD{}, err
 		}
 		copy(noise[settled:], roundingErrors(turn.Vectors, lengths, noise[settled:]))
@@ -172,10 +175,13 @@ func columnLengths(v View[float64]) []float64 {
 // columns of basis, which have the given lengths, or with nil are unit vectors.
 func removeSpan(ctx context.Context, x, basis Dense, lengths []float64) error {
 	overlap, err := Mul(ctx, basis.T(), x)
+	if err != nil {
+		return err
+	}
 	for i, length := range lengths {
 		floats.Scale(1/max(length*length, tiny), overlap.Row(i))
 	}
-	return cmp.Or(err, Gemm(ctx, -1, basis, overlap, 1, x))
+	return Gemm(ctx, -1, basis, overlap, 1, x)
 }
 
 // rotate replaces m by m·rotation, a few rows at a time.

@@ -119,7 +119,10 @@ func (s *secular) solve(ctx context.Context) error {
 			s.roots[j] = s.findRoot(j, shifted)
 		}
 	})
-	return cmp.Or(err, parallel.For(ctx, n, grain, func(lo, hi int) {
+	if err != nil {
+		return err
+	}
+	return parallel.For(ctx, n, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			pole := s.poles[i]
 			square := -s.roots[i].distanceTo(pole) / s.rho
@@ -130,7 +133,7 @@ func (s *secular) solve(ctx context.Context) error {
 			}
 			s.weights[i] = math.Copysign(math.Sqrt(square), s.weights[i])
 		}
-	}))
+	})
 }
 
 // findRoot finds the root above pole j. Each step fits the poles on either side

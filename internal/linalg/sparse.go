@@ -122,3 +122,41 @@ func (s Samples) Compress() (*Sparse, error) {
 		}
 	})
 }
+
+func (s *Sparse) columnCounts() []int {
+	counts := make([]int, s.Cols)
+	for _, j := range s.Index {
+		counts[j]++
+	}
+	return counts
+}
+
+// DescribeSparse is Describe for a sparse matrix.
+func DescribeSparse(s *Sparse) (Summary, error) {
+	if err := memory.Check(48*float64(s.Cols), fmt.Sprintf("describing %d columns", s.Cols)); err != nil {
+		return Summary{}, err
+	}
+	counts := s.columnCounts()
+	scale, origin := make([]float64, s.Cols), make([]float64, s.Cols)
+	for e, j := range s.Index {
+		if scale[j] = max(scale[j], math.Abs(s.Value[e])); counts[j] == s.Len() {
+			origin[j] = s.Value[e] // measuring from a member keeps the squares from cancelling
+		}
+	}
+	for j, greatest := range scale {
+		scale[j] = UnitScale(greatest)
+		origin[j] *= scale[j]
+	}
+	summary := Summary{Rows: s.Len(), Mean: make([]float64, s.Cols), Residue: origin, Deviation: make([]float64, s.Cols)}
+	for e, j := range s.Index {
+		v := s.Value[e]*scale[j] - origin[j]
+		summary.Mean[j] += v
+		summary.Deviation[j] += v * v
+	}
+	for j := range s.Cols {
+		if err := summary.finish(j, origin[j], scale[j]); err != nil {
+			return Summary{}, err
+		}
+	}
+	return summary, nil
+}

@@ -57,6 +57,11 @@ func TopSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
 	if err != nil {
 		return SVD{}, err
 	}
+	return t.transposed(ctx)
+}
+
+// transposed turns the SVD into that of the transpose, in place.
+func (t SVD) transposed(ctx context.Context) (SVD, error) {
 	Copy(t.Axes, t.Axes.Standardized(nil, t.Values))
 	return SVD{Values: t.Values, Scores: t.Axes, Axes: t.Scores}, Normalize(ctx, t.Scores, t.Values)
 }
@@ -134,19 +139,26 @@ func gramSVD(ctx context.Context, a View[float64], rank Rank) (SVD, error) {
 	} else {
 		s, err = illConditionedSVD(ctx, a, gram, top, k)
 	}
-	return s, cmp.Or(err, progress.Report(ctx, stage, 100, 100))
+	if err != nil {
+		return SVD{}, err
+	}
+	return s, progress.Report(ctx, stage, 100, 100)
 }
 
 const stage = "Decomposing"
 
 // project makes an SVD of eigenpairs of aᵀ·a.
 func project(ctx context.Context, a View[float64], top Eigen) (s SVD, err error) {
-	s.Axes = Clone(top.Vectors)
-	for _, square := range top.Values {
-		s.Values = append(s.Values, math.Sqrt(max(square, 0)))
-	}
+	s.Axes, s.Values = Clone(top.Vectors), squareRoots(top.Values)
 	s.Scores, err = Mul(ctx, a, s.Axes)
 	return s, err
+}
+
+func squareRoots(squares []float64) (roots []float64) {
+	for _, square := range squares {
+		roots = append(roots, math.Sqrt(max(square, 0)))
+	}
+	return roots
 }
 
 func countResolved(squares []float64) (n int) {

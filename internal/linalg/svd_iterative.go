@@ -1,11 +1,9 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
@@ -14,33 +12,59 @@ import (
 const iterativeBlock = 16
 
 // iterativeSVD finds the axes by Lanczos iteration, in at most the given number
-// of passes over a. If some are not resolved, it goes again at right angles to
-// those that are.
+// of passes over a.
 func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, error) {
 	_, cols := a.Dims()
-	axes, multiply := New[float64](cols, k), mulGram
-	if suitsOnePass(a) {
-		multiply = mulGramInOnePass
-	}
-	found, done := 0, 0
-	op := Operator{Size: cols, Block: iterativeBlock, Patience: passes * iterativeBlock, Apply: func(dst, src Dense) error {
-		x, known := Clone(src.T()), axes.ColRange(0, found)
-		done++
-		err := cmp.Or(removeSpan(ctx, x, known, nil), multiply(ctx, a, x), removeSpan(ctx, x, known, nil))
+	return tallOperator{
+		Operator: Operator{Size: cols, Block: iterativeBlock, Patience: passes * iterativeBlock},
+		passes:   passes,
+		gram: func(x Dense, careful bool) error {
+			if suitsOnePass(a) && !careful {
+				return mulGramInOnePass(ctx, a, x)
+			}
+			return mulGram(ctx, a, x)
+		},
+		times: func(axes Dense) (Dense, error) { return Mul(ctx, a, axes) },
+	}.svd(ctx, k)
+}
+
+// A tallOperator is a matrix a that is known only by its products.
+type tallOperator struct {
+	Operator     // for aᵀ·a, without Apply
+	passes   int // to expect, for the progress bar
+	// gram replaces x by aᵀ·a·x. It is told to be careful for small values, which need every digit.
+	gram  func(x Dense, careful bool) error
+	times func(axes Dense) (Dense, error) // returns a·axes
+}
+
+// svd finds k axes. If some are not resolved, it goes again at right angles to
+// those that are.
+func (a tallOperator) svd(ctx context.Context, k int) (SVD, error) {
+	axes, found, done := New[float64](a.Size, k), 0, 0
+	a.Apply = func(dst, src Dense) error {
+		x := Clone(src.T())
+		if err := a.gramBeside(ctx, x, axes.ColRange(0, found)); err != nil {
+			return err
+		}
 		Copy(dst, x.T())
-		return cmp.Or(err, progress.Report(ctx, stage, min(done, passes-1), passes))
-	}}
+		done++
+		return progress.Report(ctx, stage, min(done, a.passes-1), a.passes)
+	}
 	for found < k {
-		top, err := TopEigenOf(ctx, op, k-found)
+		top, err := TopEigenOf(ctx, a.Operator, k-found)
 		if err != nil {
 			return SVD{}, err
 		}
 		good := countResolved(top.Values)
 		if good == k {
-			s, err := project(ctx, a, top)
-			return s, cmp.Or(err, progress.Report(ctx, stage, passes, passes))
+			Copy(axes, top.Vectors)
+			scores, err := a.times(axes)
+			if err != nil {
+				return SVD{}, err
+			}
+			return SVD{squareRoots(top.Values), scores, axes}, progress.Report(ctx, stage, a.passes, a.passes)
 		}
-		if op.removed = max(op.removed, top.Values[0]); top.Values[0] <= 1e-24*op.removed {
+		if a.removed = max(a.removed, top.Values[0]); top.Values[0] <= 1e-24*a.removed {
 			break // nothing but rounding is left, and any axes will do
 		}
 		fresh := axes.ColRange(found, found+good)
@@ -49,13 +73,36 @@ func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, err
 			return SVD{}, err
 		}
 		found += good
-		multiply = mulGram // small values need every digit
 	}
+	return a.finish(ctx, axes, found)
+}
+
+// gramBeside is gram at right angles to the known axes.
+func (a tallOperator) gramBeside(ctx context.Context, x, known Dense) error {
+	if known.Cols == 0 {
+		return a.gram(x, false)
+	}
+	if err := removeSpan(ctx, x, known, nil); err != nil {
+		return err
+	}
+	if err := a.gram(x, true); err != nil {
+		return err
+	}
+	return removeSpan(ctx, x, known, nil)
+}
+
+// finish makes an SVD of axes that were found in several rounds.
+func (a tallOperator) finish(ctx context.Context, axes Dense, found int) (SVD, error) {
 	if err := Complete(ctx, axes, found); err != nil {
 		return SVD{}, err
 	}
-	noise := make([]float64, k)
-	floats.AddConst(epsilon*math.Sqrt(op.removed), noise)
-	s, err := refine(ctx, a, axes, noise, 0)
-	return s, cmp.Or(err, progress.Report(ctx, stage, passes, passes))
+	scores, err := a.times(axes)
+	if err != nil {
+		return SVD{}, err
+	}
+	s, err := refine(ctx, scores, axes, slices.Repeat([]float64{epsilon * math.Sqrt(a.removed)}, axes.Cols), 0)
+	if err != nil {
+		return SVD{}, err
+	}
+	return s, progress.Report(ctx, stage, a.passes, a.passes)
 }

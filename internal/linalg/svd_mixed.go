@@ -45,7 +45,10 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 	if err != nil || !(rough.Values[k-1] > widestRange*rough.Values[0]) {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
-	if err := cmp.Or(correctGram(ctx, gram, a, rough.Vectors), progress.Report(ctx, stage, 85, 100)); err != nil {
+	if err := correctGram(ctx, gram, a, rough.Vectors); err != nil {
+		return SVD{}, err
+	}
+	if err := progress.Report(ctx, stage, 85, 100); err != nil {
 		return SVD{}, err
 	}
 	top, err := topEigenAs(ctx, gram, k, Operator{Start: Clone(rough.Vectors.T()), Block: roundUp(k, 8)})
@@ -57,7 +60,10 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
 	s, err := project(progress.Span(ctx, stage, 90, 99), a, top)
-	return s, cmp.Or(err, progress.Report(ctx, stage, 100, 100))
+	if err != nil {
+		return SVD{}, err
+	}
+	return s, progress.Report(ctx, stage, 100, 100)
 }
 
 // roughGram returns the upper triangle of aᵀ·a, to single precision.
@@ -93,11 +99,20 @@ func correctGram(ctx context.Context, gram Dense, a View[float64], w Dense) erro
 	n, b := w.Rows, w.Cols
 	rough := New[float64](b, n)
 	image, err := Mul(ctx, a, w)
-	if err := cmp.Or(err, MulSymmetric(ctx, rough, Clone(w.T()), gram)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := MulSymmetric(ctx, rough, Clone(w.T()), gram); err != nil {
 		return err
 	}
 	f, inSpan := Clone(rough.T()), New[float64](b, b)
-	if err := cmp.Or(Gemm(ctx, 1, a.T(), image, -1, f), Gemm(ctx, 1, w.T(), f, 0, inSpan), Gemm(ctx, -0.5, w, inSpan, 1, f)); err != nil {
+	if err := Gemm(ctx, 1, a.T(), image, -1, f); err != nil {
+		return err
+	}
+	if err := Gemm(ctx, 1, w.T(), f, 0, inSpan); err != nil {
+		return err
+	}
+	if err := Gemm(ctx, -0.5, w, inSpan, 1, f); err != nil {
 		return err
 	}
 	updateTriangle(true, 1, f.view(), w.view(), 1, gram)

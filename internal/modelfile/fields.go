@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -129,17 +130,19 @@ func (f *File) Text(name string, value *string) {
 }
 
 // Choice is for a constant such as a metric, which is stored by its name. Its
-// type's values run from 0 up to last.
+// type's values count from 0, and any beyond them print as in Metric(9).
 func Choice[Option interface {
 	~int
 	fmt.Stringer
-}](f *File, name string, value *Option, last Option) {
+}](f *File, name string, value *Option) {
 	text := (*value).String()
 	if f.Text(name, &text); !f.Loaded() {
 		return
 	}
-	for *value = last; *value > 0 && (*value).String() != text; {
-		*value--
+	for option := Option(0); !strings.HasSuffix(option.String(), ")"); option++ {
+		if option.String() == text {
+			*value = option
+		}
 	}
 	f.Require(name, (*value).String() == text)
 }

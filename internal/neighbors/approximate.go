@@ -21,9 +21,7 @@ func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metri
 	if err != nil {
 		return nil, err
 	}
-	const cheapSweep, fewRows = 1e10, 4000
-	work := float64(s.query.n) * float64(s.ref.n) * float64(s.ref.d+32)
-	if metric == Precomputed || s.suitsTree() || work < cheapSweep || min(s.query.n, s.ref.n) < fewRows || k > s.ref.n/32 {
+	if metric == Precomputed || !s.repaysCells(s.query.n) || k > s.ref.n/32 {
 		return s.exact(ctx)
 	}
 	sketched, err := s.sketched(ctx)
@@ -37,6 +35,25 @@ func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metri
 	return s.result()
 }
 
+const fewRows = 4000
+
+// repaysCells says whether an exact search is slow for so many queries.
+func (s *search) repaysCells(queries int) bool {
+	const cheapSweep = 1e10
+	work := float64(queries) * float64(s.ref.n) * float64(s.ref.d+32)
+	return !s.suitsTree() && work >= cheapSweep && min(queries, s.ref.n) >= fewRows
+}
+
+// calibratedCells returns the cells, and the truth to judge them by.
+func (s *sketchedSearch) calibratedCells(ctx context.Context, random *rand.Rand) (*cells, truth, error) {
+	cells, err := s.newCells(ctx, random)
+	if err != nil {
+		return nil, truth{}, err
+	}
+	truth, err := s.sampleTruth(ctx, random)
+	return cells, truth, err
+}
+
 // Both leave room for the sample's error above a true recall of 0.95.
 const (
 	wantedRecall   = 0.975
@@ -46,11 +63,7 @@ const (
 // approximate turns to NN-descent if probing would compare each query with more
 // than descentCost rows.
 func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand, descentCost int) error {
-	cells, err := s.newCells(ctx, random)
-	if err != nil {
-		return err
-	}
-	truth, err := s.sampleTruth(ctx, random)
+	cells, truth, err := s.calibratedCells(ctx, random)
 	if err != nil {
 		return err
 	}
@@ -84,9 +97,7 @@ func (s *sketchedSearch) sampleTruth(ctx context.Context, random *rand.Rand) (tr
 	}
 	t.Lists = &Lists{Start: []int{0}}
 	for _, i := range t.queries {
-		index, distance := s.lists.Row(int(i))
-		t.Index, t.Value = append(t.Index, index...), append(t.Value, distance...)
-		t.Start = append(t.Start, len(t.Index))
+		t.Append(s.lists.Row(int(i)))
 	}
 	return t, nil
 }

@@ -39,15 +39,13 @@ func Nearest(ctx context.Context, ref, query *mat.Dense, k int, metric Metric) (
 
 // Within is like Nearest, but returns all rows no farther than radius.
 func Within(ctx context.Context, ref, query *mat.Dense, radius float64, metric Metric) (*Lists, error) {
-	if !(radius >= 0) {
-		return nil, fmt.Errorf("the radius is %v; it must be zero or more", radius)
-	}
 	s, err := newSearch(ref, query, metric)
 	if err != nil {
 		return nil, err
 	}
-	s.radius = radius
-	s.ragged = make([][]match, s.query.n)
+	if err := s.wantWithin(radius); err != nil {
+		return nil, err
+	}
 	return s.exact(ctx)
 }
 
@@ -89,23 +87,35 @@ func newNearestSearch(ref, query *mat.Dense, k int, metric Metric) (*search, err
 	if err != nil {
 		return nil, err
 	}
+	return s, s.wantNearest(k)
+}
+
+func (s *search) wantWithin(radius float64) error {
+	if !(radius >= 0) {
+		return fmt.Errorf("the radius is %v; it must be zero or more", radius)
+	}
+	s.radius, s.ragged = radius, make([][]match, s.query.n)
+	return nil
+}
+
+func (s *search) wantNearest(k int) error {
 	most := s.ref.n
 	if s.self {
 		most--
 	}
 	if k < 1 || k > most {
-		return nil, fmt.Errorf("cannot find %d neighbours among %d rows; ask for 1 to %d", k, s.ref.n, most)
+		return fmt.Errorf("cannot find %d neighbours among %d rows; ask for 1 to %d", k, s.ref.n, most)
 	}
 	n := s.query.n
 	if err := memory.Check(bytesPerMatch*float64(n)*float64(k), fmt.Sprintf("finding %d neighbours of %d rows", k, n)); err != nil {
-		return nil, err
+		return err
 	}
 	s.k = k
 	s.lists = &Lists{Start: make([]int, n+1), Index: memory.Make[int32](n * k), Value: memory.Make[float64](n * k)}
 	for i := range s.lists.Start {
 		s.lists.Start[i] = i * k
 	}
-	return s, nil
+	return nil
 }
 
 // exact answers every query by the fastest exact method for the data's shape.
@@ -127,13 +137,16 @@ func (s *search) exact(ctx context.Context) (*Lists, error) {
 
 // readTable answers from a table of distances.
 func (s *search) readTable(ctx context.Context) error {
-	return s.eachQuery(ctx, nil, func(i int, best *shortlist) {
-		for j, distance := range s.query.row(i) {
-			if distance <= best.bound && (!s.self || j != i) {
-				best.add(match{distance, int32(j)})
-			}
+	return s.eachQuery(ctx, nil, func(i int, best *shortlist) { s.offerAll(best, i, s.query.row(i)) })
+}
+
+// offerAll offers query i's list its distances to all references.
+func (s *search) offerAll(best *shortlist, i int, distances []float64) {
+	for j, distance := range distances {
+		if distance <= best.bound && (!s.self || j != i) {
+			best.add(match{distance, int32(j)})
 		}
-	})
+	}
 }
 
 // store records query i's answer.

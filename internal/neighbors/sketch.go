@@ -54,6 +54,7 @@ func (k *sketch) gather(space *[]float32, rows []int32) linalg.Matrix[float32] {
 type sketchedSearch struct {
 	*search
 	refSketch, querySketch *sketch
+	center                 []float64
 	scale                  float64
 }
 
@@ -63,7 +64,7 @@ func (s *search) sketched(ctx context.Context) (*sketchedSearch, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &sketchedSearch{search: s, scale: scale}
+	k := &sketchedSearch{search: s, center: center, scale: scale}
 	if k.refSketch, err = s.ref.sketch(ctx, center, scale, s.metric); err != nil {
 		return nil, err
 	}

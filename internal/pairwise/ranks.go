@@ -13,8 +13,8 @@ import (
 // Ranks returns where each row's listed rows, of which all have equally many,
 // stand among its neighbours in x: 1 for the nearest. It orders rows exactly as
 // neighbors.Nearest does. Each row's ranks come out rising.
-func Ranks(ctx context.Context, x linalg.Dense, lists *neighbors.Lists) ([]int32, error) {
-	ruler, err := NewRuler(ctx, x, neighbors.Euclidean)
+func Ranks(ctx context.Context, x linalg.Dense, metric neighbors.Metric, lists *neighbors.Lists) ([]int32, error) {
+	ruler, err := NewRuler(ctx, x, metric)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func Ranks(ctx context.Context, x linalg.Dense, lists *neighbors.Lists) ([]int32
 		for i := lo; i < hi; i++ {
 			own := listed[i*k:][:k]
 			for e, j := range lists.Index[i*k:][:k] {
-				own[e] = measure(x, i, int(j))
+				own[e] = measure(x, metric, i, int(j))
 			}
 			slices.SortFunc(own, rival.compare)
 			for e, r := range own {
@@ -42,14 +42,14 @@ func Ranks(ctx context.Context, x linalg.Dense, lists *neighbors.Lists) ([]int32
 	err = Scan(ctx, "ranks", x.Rows, x.Rows, ruler.Squares, func(tile linalg.Dense, top, left int) {
 		for i := top; i < top+tile.Rows; i++ {
 			own, bound, count := listed[i*k:][:k], bounds[i*k:][:k], ranks[i*k:][:k]
-			farthest := bound[k-1] * (1 + slack)
+			farthest := bound[k-1] * (1 + 2*slack)
 			for j, square := range tile.Row(i - top) {
 				if square > farthest || left+j == i {
 					continue
 				}
 				e := countBelow(bound, square*(1-2*slack))
 				if e < k && bound[e] <= square*(1+2*slack) { // too close to call
-					e, _ = slices.BinarySearchFunc(own, measure(x, i, left+j), rival.compare)
+					e, _ = slices.BinarySearchFunc(own, measure(x, metric, i, left+j), rival.compare)
 				}
 				if e < k {
 					count[e]++
@@ -71,8 +71,11 @@ type rival struct {
 	row      int
 }
 
-func measure(x linalg.Dense, from, to int) rival {
-	return rival{neighbors.Euclidean.Distance(x.Row(from), x.Row(to)), to}
+func measure(x linalg.Dense, metric neighbors.Metric, from, to int) rival {
+	if metric == neighbors.Precomputed {
+		return rival{x.At(from, to), to}
+	}
+	return rival{metric.Distance(x.Row(from), x.Row(to)), to}
 }
 
 func (a rival) compare(b rival) int {

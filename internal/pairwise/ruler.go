@@ -44,6 +44,11 @@ func NewRuler(ctx context.Context, x linalg.Dense, metric neighbors.Metric) (*Ru
 	return r, err
 }
 
+// GivenRuler returns a ruler that reads its distances from a table, in the given unit.
+func GivenRuler(table linalg.Dense, unit float64) *Ruler {
+	return &Ruler{metric: neighbors.Precomputed, Unit: unit, from: points{Dense: table}}
+}
+
 // fit chooses the origin and the unit.
 func (r *Ruler) fit(ctx context.Context, x linalg.Dense) error {
 	summary, err := linalg.Describe(ctx, x)
@@ -62,23 +67,6 @@ func (r *Ruler) From(ctx context.Context, x linalg.Dense) (*Ruler, error) {
 	other := *r
 	other.from, other.within = from, false
 	return &other, err
-}
-
-// Detached returns a ruler that serves only for From, and that no longer
-// depends on the matrix given to NewRuler. Its Euclidean distances carry the
-// rounding of the centred coordinates.
-func (r *Ruler) Detached() *Ruler {
-	other := *r
-	other.from = points{}
-	switch r.metric {
-	case neighbors.Precomputed:
-		other.to = points{}
-	case neighbors.Manhattan:
-		other.to.Dense = linalg.Clone(r.to.Dense)
-	case neighbors.Euclidean:
-		other.to.Dense = linalg.Dense{}
-	}
-	return &other
 }
 
 func (r *Ruler) prepare(ctx context.Context, x linalg.Dense) (points, error) {
@@ -168,16 +156,14 @@ const slack = 1e-9
 // squaredGaps finds squared Euclidean distances as |a|² + |b|² − 2a·b, and
 // measures again directly where that cancels.
 func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
-	from, to, unit := r.from.centered.RowRange(i, i+tile.Rows), r.to.centered.RowRange(j, j+tile.Cols), 1.0
+	from, to := r.from.centered.RowRange(i, i+tile.Rows), r.to.centered.RowRange(j, j+tile.Cols)
 	if r.within && i == j && tile.Rows == tile.Cols {
 		linalg.SyrkSerial(-2, from, 0, tile)
 		tile.Mirror()
 	} else {
 		linalg.GemmSerial(-2, from, to.T(), 0, tile)
 	}
-	if r.to.Data != nil { // the rows as given have all their digits
-		from, to, unit = r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols), r.Unit
-	}
+	from, to = r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols) // the rows as given have all their digits
 	norms := r.to.norms[j:]
 	for a := range tile.Rows {
 		row, norm := tile.Row(a), r.from.norms[i+a]
@@ -186,7 +172,7 @@ func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 		}
 		for b, square := range row {
 			if !(square > closeShare*(norm+norms[b])) {
-				distance := neighbors.Euclidean.Distance(from.Row(a), to.Row(b)) / unit
+				distance := neighbors.Euclidean.Distance(from.Row(a), to.Row(b)) / r.Unit
 				row[b] = distance * distance
 			}
 		}

@@ -112,7 +112,7 @@ func TestLogisticOnAwkwardData(t *testing.T) {
 			}
 		}
 	}
-	if m := must(Logistic(sets["wine"].X, sets["wine"].Y, &LogisticOptions{MaxIter: 2})); m.Converged || len(m.Tables()[0].Notes) == 0 {
+	if m := must(Logistic(sets["wine"].X, sets["wine"].Y, &LogisticOptions{Iterations: 2})); m.Converged || len(m.Tables()[0].Notes) == 0 {
 		t.Error("stopping early went unreported")
 	}
 }
@@ -141,9 +141,9 @@ func TestBadInput(t *testing.T) {
 		"from 1 to 178":        failure(KNN(wine.X, wine.Y, 179, nil)),
 		"data had 13":          failure(m.Predict(sets["iris"].X)),
 		"in the same order":    failure(m.Predict(reordered)),
-		"the model is nil":     failure((*LogisticModel)(nil).Predict(wine.X)),
-		"model is nil or":      failure(new(KNNModel).Predict(wine.X)),
-		"1 true classes and 0": failure(Accuracy([]int{1}, nil)),
+		"the result is nil":     failure((*LogisticModel)(nil).Predict(wine.X)),
+		"result is nil or":      failure(new(KNNModel).Predict(wine.X)),
+		"1 true classes and 0": failure(Accuracy([]int{1}, []int{})),
 		"class 1 has no name":  failure(Confusion([]int{1}, []int{0}, "a")),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -3,8 +3,9 @@
 // embedding keeps classes apart.
 //
 // Input is any mat.Matrix with one sample in each row, and is never changed.
-// Classes are any whole numbers. Nil options, and any option left at zero, mean
-// scikit-learn's default. Each model has the method
+// Labels are []int or []string. A model remembers the names of its classes, if
+// it was given any, and scores by them. Nil options, and any option left at zero,
+// mean scikit-learn's default. Each model has the method
 //
 //	Predict(X mat.Matrix) ([]int, error)
 //

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -26,16 +27,19 @@ type LogisticOptions struct {
 	// multinomial model.
 	OneVsRest bool
 	// Tolerance is the gradient, for standardised columns, at which fitting
-	// stops. The default is 1e-8, or 1e-4 for over a million values.
+	// stops. The default is 1e-8, times the size of the rarest class over that
+	// of an average one: its pull on the gradient is that much weaker.
 	Tolerance float64
-	// MaxIter limits the iterations. The default is 2000.
-	MaxIter int
+	// Iterations limits the steps. The default is 2000.
+	Iterations int
 }
 
 // LogisticModel is a fitted logistic regression.
 type LogisticModel struct {
-	// Classes are the distinct labels, in order.
-	Classes []int
+	// Classes are the distinct labels, in order; with text labels they are 0, 1, ….
+	// ClassNames are their names, or else their numbers as text.
+	Classes    []int
+	ClassNames []string
 	// Coefficients is classes × columns. With two classes it has one row, which
 	// gives the log odds of the second.
 	Coefficients *mat.Dense
@@ -52,34 +56,40 @@ type LogisticModel struct {
 // Logistic fits a logistic regression of the classes y on the rows of X. The
 // model is that of scikit-learn's LogisticRegression, which by default stops
 // a little short of the optimum that this returns.
-func Logistic(X mat.Matrix, y []int, options *LogisticOptions) (*LogisticModel, error) {
+func Logistic(X mat.Matrix, y labeled.Labels, options *LogisticOptions) (*LogisticModel, error) {
 	return LogisticContext(context.Background(), X, y, options)
 }
 
 // LogisticContext is [Logistic] under a context.
-func LogisticContext(ctx context.Context, X mat.Matrix, y []int, options *LogisticOptions) (*LogisticModel, error) {
+func LogisticContext(ctx context.Context, X mat.Matrix, y labeled.Labels, options *LogisticOptions) (*LogisticModel, error) {
 	o := *cmp.Or(options, &LogisticOptions{})
-	if !(o.C >= 0 && o.Tolerance >= 0 && o.MaxIter >= 0) {
-		return nil, fmt.Errorf("classify: C, Tolerance and MaxIter are %v, %v and %d; each must be positive, or 0 for the default", o.C, o.Tolerance, o.MaxIter)
+	if !(o.C >= 0 && o.Tolerance >= 0 && o.Iterations >= 0) {
+		return nil, fmt.Errorf("classify: C, Tolerance and Iterations are %v, %v and %d; each must be positive, or 0 for the default", o.C, o.Tolerance, o.Iterations)
 	}
 	in, fitted, targets, err := readTraining(ctx, X, y)
 	if err != nil {
 		return nil, err
 	}
-	if len(fitted.classes) < 2 {
-		return nil, fmt.Errorf("classify: every row is of class %d; logistic regression needs at least two classes", y[0])
+	if fitted.classes.Len() < 2 {
+		return nil, fmt.Errorf("classify: every row is of class %s; logistic regression needs at least two classes", fitted.classes.Name(0))
 	}
 	// The optimiser keeps some fifty copies of the coefficients.
-	if err := checkTable(in.Rows+50*in.Cols, len(fitted.classes)); err != nil {
+	if err := checkTable(in.Rows+50*in.Cols, fitted.classes.Len()); err != nil {
 		return nil, err
 	}
-	m := &LogisticModel{Classes: slices.Clone(fitted.classes), schema: fitted, link: multinomial}
-	if len(fitted.classes) == 2 {
+	m := &LogisticModel{schema: fitted, link: multinomial}
+	m.Classes, m.ClassNames = fitted.classes.Lists()
+	if fitted.classes.Len() == 2 {
 		m.link = binary
 	} else if o.OneVsRest {
 		m.link = oneVsRest
 	}
-	loss, err := newLogLoss(ctx, in.Dense, targets, m.link, len(fitted.classes), cmp.Or(o.C, 1))
+	if in.Sparse != nil {
+		if in.Dense, _, err = intake.Read(ctx, X, 1); err != nil {
+			return nil, inPackage(err)
+		}
+	}
+	loss, err := newLogLoss(ctx, in.Dense, targets, m.link, fitted.classes.Len(), cmp.Or(o.C, 1))
 	if err != nil {
 		return nil, err
 	}
@@ -87,25 +97,49 @@ func LogisticContext(ctx context.Context, X mat.Matrix, y []int, options *Logist
 	if err != nil {
 		return nil, err
 	}
-	tolerance := 1e-8
-	if in.Rows*in.Cols > 1e6 {
-		tolerance = 1e-4
-	}
 	weights := make([]float64, loss.outputs*(in.Cols+1))
 	result, err := lbfgs.Minimize(ctx, lbfgs.Problem{
 		Evaluate:     func(x, gradient []float64) (float64, error) { return loss.evaluate(ctx, x, gradient) },
 		Precondition: precondition,
-		Tolerance:    cmp.Or(o.Tolerance, tolerance), Noise: 1e-14, MaxIter: cmp.Or(o.MaxIter, 2000),
+		Tolerance:    cmp.Or(o.Tolerance, 1e-8*balance(targets, len(m.Classes))), Noise: 1e-14, MaxIter: cmp.Or(o.Iterations, 2000),
 	}, weights)
 	if err != nil {
 		return nil, err
 	}
 	m.Iterations, m.Converged = result.Iterations, result.Converged
 	m.Coefficients, m.Intercepts = loss.inOriginalUnits(weights)
+	labeled.Attach(m.Coefficients, m.outputNames(), in.names)
 	return m, nil
 }
 
-// Predict returns the likeliest class of each row.
+// balance is the size of the rarest class over that of an average one.
+func balance(targets []int, classes int) float64 {
+	sizes := make([]int, classes)
+	for _, class := range targets {
+		sizes[class]++
+	}
+	return float64(slices.Min(sizes)) * float64(classes) / float64(len(targets))
+}
+
+// outputNames names the classes that have a row of Coefficients.
+func (m *LogisticModel) outputNames() []string {
+	_, names := m.schema.classes.Lists()
+	if m.link == binary {
+		return names[1:]
+	}
+	return names
+}
+
+// fits says whether the exported fields, which users may assign, have their sizes.
+func (m *LogisticModel) fits() bool {
+	if m.Coefficients == nil || m.schema.classes.Len() < 2 {
+		return false
+	}
+	outputs, cols := m.Coefficients.Dims()
+	return outputs == len(m.outputNames()) && outputs == len(m.Intercepts) && cols == m.schema.columns
+}
+
+// Predict returns the likeliest class of each row, as one of Classes.
 func (m *LogisticModel) Predict(X mat.Matrix) ([]int, error) {
 	return m.PredictContext(context.Background(), X)
 }
@@ -116,7 +150,21 @@ func (m *LogisticModel) PredictContext(ctx context.Context, X mat.Matrix) ([]int
 	if err != nil {
 		return nil, err
 	}
-	return m.schema.likeliest(scores), nil
+	return m.schema.classes.Numbers(likeliest(scores)), nil
+}
+
+// PredictLabels is [LogisticModel.Predict] with each class given as one of ClassNames.
+func (m *LogisticModel) PredictLabels(X mat.Matrix) ([]string, error) {
+	return m.PredictLabelsContext(context.Background(), X)
+}
+
+// PredictLabelsContext is [LogisticModel.PredictLabels] under a context.
+func (m *LogisticModel) PredictLabelsContext(ctx context.Context, X mat.Matrix) ([]string, error) {
+	scores, err := m.scores(ctx, X)
+	if err != nil {
+		return nil, err
+	}
+	return m.schema.classes.Text(likeliest(scores)), nil
 }
 
 // Probabilities returns each row's probability of each class: rows × classes.
@@ -140,40 +188,44 @@ func (m *LogisticModel) ProbabilitiesContext(ctx context.Context, X mat.Matrix) 
 		}
 		softmax(row)
 	}
-	return linalg.ToMat(scores), ctx.Err()
+	return m.schema.probabilities(scores, labeled.RowNames(X)), ctx.Err()
 }
 
 // Score returns the share of the rows whose class y is predicted rightly.
-func (m *LogisticModel) Score(X mat.Matrix, y []int) (float64, error) {
+func (m *LogisticModel) Score(X mat.Matrix, y labeled.Labels) (float64, error) {
 	return m.ScoreContext(context.Background(), X, y)
 }
 
 // ScoreContext is [LogisticModel.Score] under a context.
-func (m *LogisticModel) ScoreContext(ctx context.Context, X mat.Matrix, y []int) (float64, error) {
-	predicted, err := m.PredictContext(ctx, X)
+func (m *LogisticModel) ScoreContext(ctx context.Context, X mat.Matrix, y labeled.Labels) (float64, error) {
+	scores, err := m.scores(ctx, X)
 	if err != nil {
 		return 0, err
 	}
-	return Accuracy(y, predicted)
+	return m.schema.score(y, likeliest(scores))
 }
 
 // scores returns the linear score of every class. The first of two scores 0.
-func (m *LogisticModel) scores(ctx context.Context, X mat.Matrix) (linalg.Dense, error) {
-	if m == nil || m.Coefficients == nil {
-		return linalg.Dense{}, errNotFitted
+func (m *LogisticModel) scores(ctx context.Context, X mat.Matrix) (scores linalg.Dense, err error) {
+	if m == nil {
+		return scores, errNotFitted
 	}
 	in, err := m.schema.read(ctx, X)
-	classes := len(m.schema.classes)
-	if err = cmp.Or(err, checkTable(in.Rows, classes)); err != nil {
-		return linalg.Dense{}, err
-	}
-	scores := linalg.New[float64](in.Rows, classes)
-	fitted := scores.ColRange(classes-len(m.Intercepts), classes)
-	for i := range in.Rows {
-		copy(fitted.Row(i), m.Intercepts)
-	}
-	if err := linalg.Gemm(ctx, 1, in.Dense, linalg.FromMat(m.Coefficients).T(), 1, fitted); err != nil {
+	if err != nil {
 		return scores, err
+	}
+	if !m.fits() {
+		return scores, inPackage(intake.ErrChanged)
+	}
+	classes := m.schema.classes.Len()
+	first := classes - len(m.Intercepts)
+	weights := linalg.New[float64](in.Cols, classes)
+	linalg.Copy(weights.ColRange(first, classes), linalg.FromMat(m.Coefficients).T())
+	if scores, err = in.Times(ctx, nil, nil, weights); err != nil {
+		return scores, err
+	}
+	for i := range in.Rows {
+		floats.Add(scores.Row(i)[first:], m.Intercepts)
 	}
 	if sum := floats.Sum(scores.Data); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return scores, errTooLarge
@@ -185,20 +237,22 @@ var errTooLarge = errors.New("classify: the numbers are too large to compute wit
 
 // Tables describes the model for display: its coefficients, class by class.
 func (m *LogisticModel) Tables() []labeled.Table {
-	if m == nil || m.Coefficients == nil {
+	if m == nil || !m.fits() {
 		return nil
-	}
-	var columns []labeled.Column
-	for c, class := range m.Classes[len(m.Classes)-len(m.Intercepts):] {
-		columns = append(columns, labeled.Column{Name: "class " + strconv.Itoa(class), Values: append(mat.Row(nil, c, m.Coefficients), m.Intercepts[c])})
 	}
 	names := slices.Clone(m.schema.names)
 	for j := len(names); j < m.schema.columns; j++ {
 		names = append(names, "x"+strconv.Itoa(j))
 	}
-	t := labeled.Columns("Logistic regression, "+string(m.link), append(names, "intercept"), columns...)
-	if !m.Converged {
-		t.Notes = []string{fmt.Sprintf("The fit had not converged after %d iterations; raise MaxIter, lower C, or standardise the columns.", m.Iterations)}
+	classes := m.outputNames()
+	for c := range classes {
+		if m.schema.classes.Names == nil {
+			classes[c] = "class " + classes[c]
+		}
 	}
-	return []labeled.Table{t}
+	t := labeled.WeightsTable("Logistic regression, "+string(m.link), mat.Transpose{Matrix: labeled.Wrap(m.Coefficients, classes, names)})
+	if !m.Converged {
+		t.Notes = append(t.Notes, fmt.Sprintf("The fit had not converged after %d iterations; raise Iterations, lower C, or standardise the columns.", m.Iterations))
+	}
+	return []labeled.Table{t, labeled.Columns("Intercepts", classes, labeled.Column{Name: "intercept", Values: m.Intercepts})}
 }

@@ -2,26 +2,35 @@ package classify
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
-// Accuracy returns the share of the predictions that are right.
-func Accuracy(truth, predicted []int) (float64, error) {
-	if len(truth) != len(predicted) || len(truth) == 0 {
-		return 0, fmt.Errorf("classify: %d true classes and %d predictions; give the same number of each, at least one", len(truth), len(predicted))
+// Accuracy returns the share of the predictions that are right. Classes are
+// matched by name where both lists have names, as a set's Y and the predictions
+// of a model fitted on one do.
+func Accuracy(truth, predicted labeled.Labels) (float64, error) {
+	actual, claimed, _, err := align(truth, predicted)
+	if err != nil {
+		return 0, err
 	}
 	right := 0
-	for i, class := range truth {
-		if predicted[i] == class {
+	for i, class := range actual {
+		if claimed[i] == class {
 			right++
 		}
 	}
-	return float64(right) / float64(len(truth)), nil
+	return float64(right) / float64(len(actual)), nil
+}
+
+func align(truth, predicted labeled.Labels) (actual, claimed []int, classes labeled.Classes, err error) {
+	actual, claimed, classes, err = labeled.Align(truth, predicted)
+	if err == nil && (len(actual) != len(claimed) || len(actual) == 0) {
+		err = fmt.Errorf("%d true classes and %d predictions; give the same number of each, at least one", len(actual), len(claimed))
+	}
+	return actual, claimed, classes, inPackage(err)
 }
 
 // ConfusionMatrix counts which classes were taken for which.
@@ -38,39 +47,36 @@ type ConfusionMatrix struct {
 	Recall, Precision []float64
 }
 
-// Confusion compares predictions with the truth. The names, if given, are those
-// of classes 0, 1, …, as in a data set's ClassNames.
-func Confusion(truth, predicted []int, names ...string) (*ConfusionMatrix, error) {
-	accuracy, err := Accuracy(truth, predicted)
+// Confusion compares predictions with the truth, as [Accuracy] does. The names,
+// if given, are those of classes 0, 1, …, as in a data set's ClassNames. They
+// are not used where the classes have names but no common numbers.
+func Confusion(truth, predicted labeled.Labels, names ...string) (*ConfusionMatrix, error) {
+	actual, claimed, classes, err := align(truth, predicted)
 	if err != nil {
 		return nil, err
 	}
-	c := &ConfusionMatrix{Classes: distinct(slices.Concat(truth, predicted)), Accuracy: accuracy}
-	n := len(c.Classes)
+	n := classes.Len()
 	if err := checkTable(n, n); err != nil {
 		return nil, err
 	}
-	c.Counts = mat.NewDense(n, n, nil)
-	actual, claimed := make([]float64, n), make([]float64, n)
-	for row, class := range truth {
-		i, _ := slices.BinarySearch(c.Classes, class)
-		j, _ := slices.BinarySearch(c.Classes, predicted[row])
-		c.Counts.RawRowView(i)[j]++
-		actual[i]++
-		claimed[j]++
-	}
-	for i, class := range c.Classes {
-		c.Recall = append(c.Recall, c.Counts.At(i, i)/max(actual[i], 1))
-		c.Precision = append(c.Precision, c.Counts.At(i, i)/max(claimed[i], 1))
-		switch {
-		case len(names) == 0:
-			c.Names = append(c.Names, strconv.Itoa(class))
-		case class < 0 || class >= len(names):
+	c := &ConfusionMatrix{Counts: mat.NewDense(n, n, nil)}
+	c.Classes, c.Names = classes.Lists()
+	for i := 0; i < len(classes.Values) && len(names) > 0; i++ {
+		class := classes.Values[i]
+		if class < 0 || class >= len(names) {
 			return nil, fmt.Errorf("classify: class %d has no name; the %d names are for classes 0 to %d", class, len(names), len(names)-1)
-		default:
-			c.Names = append(c.Names, names[class])
 		}
+		c.Names[i] = names[class]
 	}
+	for row, i := range actual {
+		c.Counts.RawRowView(i)[claimed[row]]++
+	}
+	for i := range n {
+		c.Recall = append(c.Recall, c.Counts.At(i, i)/max(mat.Sum(c.Counts.RowView(i)), 1))
+		c.Precision = append(c.Precision, c.Counts.At(i, i)/max(mat.Sum(c.Counts.ColView(i)), 1))
+	}
+	c.Accuracy = mat.Trace(c.Counts) / float64(len(actual))
+	labeled.Attach(c.Counts, c.Names, c.Names)
 	return c, nil
 }
 

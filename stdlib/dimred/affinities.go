@@ -1,8 +1,6 @@
 package dimred
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/affinity"
@@ -23,14 +21,10 @@ func (a *Affinities) Dims() (rows, cols int) {
 
 // At returns the entry in row i and column j.
 func (a *Affinities) At(i, j int) float64 {
-	index, weight := a.row(i)
-	if j < 0 || j >= a.graph.Len() {
+	if a.row(i); j < 0 || j >= a.graph.Len() {
 		panic(mat.ErrColAccess)
 	}
-	if at, found := slices.BinarySearch(index, int32(j)); found {
-		return float64(weight[at])
-	}
-	return 0
+	return a.graph.At(i, j)
 }
 
 // T returns the transpose.
@@ -47,12 +41,8 @@ func (a *Affinities) Row(i int) (columns []int, values []float64) {
 
 // DoNonZero calls f for each stored entry, row by row.
 func (a *Affinities) DoNonZero(f func(i, j int, v float64)) {
-	rows, _ := a.Dims()
-	for i := range rows {
-		index, weight := a.row(i)
-		for at, j := range index {
-			f(i, int(j), float64(weight[at]))
-		}
+	if rows, _ := a.Dims(); rows > 0 {
+		a.graph.DoNonZero(f)
 	}
 }
 

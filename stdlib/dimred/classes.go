@@ -135,10 +135,14 @@ func ScatterMatricesContext(ctx context.Context, X mat.Matrix, labels labeled.La
 		return nil, nil, err
 	}
 	sb := linalg.New[float64](in.Cols, in.Cols)
-	if err := cmp.Or(linalg.Syrk(ctx, float64(in.Rows), g.weightedOffsets(g.offsets).T(), 0, sb), in.checkResult(ctx, sw), in.checkResult(ctx, sb)); err != nil {
+	if err := linalg.Syrk(ctx, float64(in.Rows), g.weightedOffsets(g.offsets).T(), 0, sb); err != nil {
 		return nil, nil, err
 	}
-	sw.Mirror()
-	sb.Mirror()
+	for _, scatter := range []linalg.Dense{sw, sb} {
+		if err := in.checkResult(ctx, scatter); err != nil {
+			return nil, nil, err
+		}
+		scatter.Mirror()
+	}
 	return in.square(sw), in.square(sb), nil
 }

@@ -1,7 +1,6 @@
 package dimred
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -39,7 +38,10 @@ func CovarianceContext(ctx context.Context, X mat.Matrix) (_ *labeled.Matrix, er
 	}
 	covariance := linalg.New[float64](in.Cols, in.Cols)
 	err = linalg.Syrk(progress.Span(ctx, "Multiplying", 0, 100), 1/float64(in.Rows-1), in.Standardized(summary.Mean, nil).T(), 0, covariance)
-	if err := cmp.Or(err, in.checkResult(ctx, covariance)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := in.checkResult(ctx, covariance); err != nil {
 		return nil, err
 	}
 	covariance.Mirror()

@@ -13,6 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Distances returns the n×n table of the distances between the n rows of X.
@@ -48,7 +49,8 @@ func DistancesContext(ctx context.Context, X mat.Matrix, metric Metric) (_ *mat.
 			floats.Scale(ruler.Unit, tile.Row(r))
 		}
 	})
-	return finiteResult(ctx, table, err)
+	distances, err := finiteResult(ctx, table, err)
+	return labeled.Attach(distances, in.rowNames, in.rowNames), err
 }
 
 // DoubleCenter subtracts from each entry of M the mean of its row and of its

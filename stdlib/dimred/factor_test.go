@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
@@ -27,11 +28,11 @@ var factorVariants = []dimred.FactorOptions{
 
 func init() {
 	for _, options := range factorVariants {
-		m := method{name: fmt.Sprint("FactorAnalysis ", options.Extraction), scaling: invariant, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-			return dimred.FactorAnalysisContext(ctx, X, k, &options)
+		m := battery.Method{Name: fmt.Sprint("FactorAnalysis ", options.Extraction), Scaling: battery.Invariant, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+			return embedded(dimred.FactorAnalysisContext(ctx, X, k, &options))
 		}}
 		if options.Extraction != dimred.Principal {
-			m.tolerance = 1e-5
+			m.Tolerance = 1e-5
 		}
 		addToBattery(m)
 	}

@@ -23,36 +23,45 @@ type Graph struct {
 	Distance [][]float64
 }
 
-// Neighbors finds the k other rows that are nearest to each row of X, by
-// Euclidean distance. Of rows that are equally far, the earlier comes first.
-func Neighbors(X mat.Matrix, k int) (*Graph, error) {
-	return NeighborsContext(context.Background(), X, k)
+// Neighbors finds the k other rows that are nearest to each row of X, by the
+// metric if one is given, and otherwise by Euclidean distance. Of rows that are
+// equally far, the earlier comes first.
+func Neighbors(X mat.Matrix, k int, metric ...Metric) (*Graph, error) {
+	return NeighborsContext(context.Background(), X, k, metric...)
 }
 
 // NeighborsContext is [Neighbors] under a context.
-func NeighborsContext(ctx context.Context, X mat.Matrix, k int) (_ *Graph, err error) {
+func NeighborsContext(ctx context.Context, X mat.Matrix, k int, metric ...Metric) (_ *Graph, err error) {
 	defer named("Neighbors", &err)
-	in, err := readInput(ctx, X, 2)
+	by, err := oneMetric(metric)
 	if err != nil {
 		return nil, err
 	}
-	return newGraph(neighbors.Nearest(ctx, linalg.ToMat(in.Dense), nil, k, neighbors.Euclidean))
+	in, err := readSearchable(ctx, X, by, 2)
+	if err != nil {
+		return nil, err
+	}
+	return newGraph(neighbors.NearestOf(ctx, in.samples(), nil, k, by))
 }
 
 // NeighborsWithin finds the other rows that are no farther than radius from
-// each row of X, by Euclidean distance.
-func NeighborsWithin(X mat.Matrix, radius float64) (*Graph, error) {
-	return NeighborsWithinContext(context.Background(), X, radius)
+// each row of X. The metric is as for [Neighbors].
+func NeighborsWithin(X mat.Matrix, radius float64, metric ...Metric) (*Graph, error) {
+	return NeighborsWithinContext(context.Background(), X, radius, metric...)
 }
 
 // NeighborsWithinContext is [NeighborsWithin] under a context.
-func NeighborsWithinContext(ctx context.Context, X mat.Matrix, radius float64) (_ *Graph, err error) {
+func NeighborsWithinContext(ctx context.Context, X mat.Matrix, radius float64, metric ...Metric) (_ *Graph, err error) {
 	defer named("NeighborsWithin", &err)
-	in, err := readInput(ctx, X, 2)
+	by, err := oneMetric(metric)
 	if err != nil {
 		return nil, err
 	}
-	return newGraph(neighbors.Within(ctx, linalg.ToMat(in.Dense), nil, radius, neighbors.Euclidean))
+	in, err := readSearchable(ctx, X, by, 2)
+	if err != nil {
+		return nil, err
+	}
+	return newGraph(neighbors.WithinOf(ctx, in.samples(), radius, by))
 }
 
 func newGraph(lists *neighbors.Lists, err error) (*Graph, error) {

@@ -16,7 +16,8 @@ import (
 // and have gaps between rows, so it is read only, and through Row or Stride.
 type input struct {
 	linalg.Dense
-	names, rowNames []string // each nil if there are none
+	sparse          *linalg.Sparse // if not nil, Dense has only the shape
+	names, rowNames []string       // each nil if there are none
 }
 
 // columns is what a result remembers of its input's columns, in order to label
@@ -45,9 +46,17 @@ func readShape(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
 	return input{Dense: m, names: names, rowNames: labeled.RowNames(X)}, err
 }
 
+// readSamples is readShape for a method that keeps a sparse matrix sparse.
+func readSamples(ctx context.Context, X mat.Matrix, minRows int) (input, error) {
+	s, names, err := intake.ReadSamples(ctx, X, minRows)
+	return input{Dense: s.Dense, sparse: s.Sparse, names: names, rowNames: labeled.RowNames(X)}, err
+}
+
+func (in input) samples() linalg.Samples { return linalg.Samples{Dense: in.Dense, Sparse: in.sparse} }
+
 // checkFinite returns an error that names the first NaN or infinity, if there is one.
 func (in input) checkFinite(ctx context.Context) error {
-	return intake.CheckFinite(ctx, in.Dense, in.names)
+	return intake.CheckSamples(ctx, in.samples(), in.names)
 }
 
 // result hands out a matrix that has a row for each of the input's, under their names.
@@ -93,10 +102,19 @@ func (c columns) read(ctx context.Context, X mat.Matrix) (input, error) {
 
 // readShape is read without the pass over the elements.
 func (c columns) readShape(ctx context.Context, X mat.Matrix) (input, error) {
+	return c.readWith(ctx, X, readShape)
+}
+
+// readSamples is readShape for a method that keeps a sparse matrix sparse.
+func (c columns) readSamples(ctx context.Context, X mat.Matrix) (input, error) {
+	return c.readWith(ctx, X, readSamples)
+}
+
+func (c columns) readWith(ctx context.Context, X mat.Matrix, read func(context.Context, mat.Matrix, int) (input, error)) (input, error) {
 	if c.count == 0 {
 		return input{}, intake.ErrNotFitted
 	}
-	in, err := readShape(ctx, X, 1)
+	in, err := read(ctx, X, 1)
 	if err != nil {
 		return input{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/graph"
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
@@ -38,7 +39,6 @@ type IsomapResult struct {
 	// Values are the eigenvalues of classical MDS on the geodesics, largest first.
 	Values []float64
 	// Geodesics holds the shortest path's length between every two rows.
-	// Transform reads it, so change only a copy.
 	Geodesics *mat.Dense
 	// ReconstructionError is the root mean square difference between the inner
 	// products that the geodesics imply and those of the embedding.
@@ -47,6 +47,7 @@ type IsomapResult struct {
 	axes         kernelAxes
 	columns      columns
 	neighborhood neighborhood
+	fitted       linalg.Dense // unless the metric is Precomputed
 }
 
 // Isomap unrolls curved data into k dimensions. It joins each row to its
@@ -89,15 +90,19 @@ func IsomapContext(ctx context.Context, X mat.Matrix, k int, options *IsomapOpti
 	if err != nil {
 		return nil, err
 	}
-	axes, err := geodesicProducts(in, near, geodesics).axes(ctx, n, k)
+	axes, err := geodesicProducts(geodesics).axes(ctx, n, k)
 	if err != nil {
 		return nil, err
 	}
-	return &IsomapResult{
-		Embedding: linalg.ToMat(axes.embedding), Values: axes.values, Geodesics: linalg.ToMat(geodesics),
-		ReconstructionError: axes.residual / float64(n),
-		axes:                axes, columns: in.columns(), neighborhood: near,
-	}, nil
+	r := &IsomapResult{
+		Embedding: in.result(axes.embedding), Values: axes.values,
+		Geodesics: labeled.Attach(linalg.ToMat(geodesics), in.rowNames, in.rowNames), ReconstructionError: axes.residual / float64(n),
+		axes: axes.kernelAxes, columns: in.columns(), neighborhood: near,
+	}
+	if near.metric != Precomputed {
+		r.fitted = linalg.Clone(in.Dense)
+	}
+	return r, nil
 }
 
 // neighborhood checks the options.
@@ -127,51 +132,54 @@ func listedEdges(lists *neighbors.Lists) []graph.Edge {
 	return edges
 }
 
-// geodesicProducts is the table of classical MDS for the geodesics. A new row
-// enters the graph through whichever of its neighbours gives the shortest path.
-func geodesicProducts(in input, near neighborhood, geodesics linalg.Dense) innerProducts {
+// geodesicProducts is the table of classical MDS for the geodesics.
+func geodesicProducts(geodesics linalg.Dense) innerProducts {
 	unit := 1 / linalg.UnitScale(slices.Max(geodesics.Row(0))) // no path is more than twice as long
-	halfSquare := func(dst, src []float64) {
-		inverse := 1 / unit
-		for j, length := range src[:len(dst)] {
-			length *= inverse
-			dst[j] = -0.5 * length * length
+	return innerProducts{"geodesics", unit, func(tile linalg.Dense, i, j int) {
+		for r := range tile.Rows {
+			halfSquare(tile.Row(r), geodesics.Row(i + r)[j:], unit)
+		}
+	}}
+}
+
+func halfSquare(dst, lengths []float64, unit float64) {
+	inverse := 1 / unit
+	for j, length := range lengths[:len(dst)] {
+		length *= inverse
+		dst[j] = -0.5 * length * length
+	}
+}
+
+// products is that table for new rows. Each enters the graph through whichever
+// of its neighbours gives the shortest path.
+func (r *IsomapResult) products(ctx context.Context, rows input) (pairwise.Source, error) {
+	if n := len(r.axes.means); !hasShape(r.Geodesics, n, n) {
+		return nil, intake.ErrChanged
+	}
+	geodesics, fitted := linalg.FromMat(r.Geodesics), r.fitted
+	if r.neighborhood.metric == Precomputed {
+		fitted = geodesics // only the size matters
+	}
+	lists, err := r.neighborhood.find(ctx, fitted, linalg.ToMat(rows.Dense))
+	if err != nil {
+		return nil, err
+	}
+	for i := range rows.Rows {
+		if index, _ := lists.Row(i); len(index) == 0 {
+			return nil, fmt.Errorf("row %d has no fitted row within the radius %v; fit with a larger Radius, or with Neighbors", i, r.neighborhood.radius)
 		}
 	}
-	fitted := geodesics // of a precomputed table only the size matters
-	if near.metric != Precomputed {
-		fitted = linalg.Clone(in.Dense)
-	}
-	return innerProducts{
-		stage: "geodesics", unit: unit,
-		fitted: func(tile linalg.Dense, i, j int) {
-			for r := range tile.Rows {
-				halfSquare(tile.Row(r), geodesics.Row(i + r)[j:])
+	return func(tile linalg.Dense, i, j int) {
+		for at := range tile.Rows {
+			row := tile.Row(at)
+			graph.Unreach(row)
+			index, distance := lists.Row(i + at)
+			for e, via := range index {
+				graph.Relax(row, geodesics.Row(int(via))[j:], distance[e])
 			}
-		},
-		against: func(ctx context.Context, rows input) (pairwise.Source, error) {
-			lists, err := near.find(ctx, fitted, linalg.ToMat(rows.Dense))
-			if err != nil {
-				return nil, err
-			}
-			for i := range rows.Rows {
-				if index, _ := lists.Row(i); len(index) == 0 {
-					return nil, fmt.Errorf("row %d has no fitted row within the radius %v; fit with a larger Radius, or with Neighbors", i, near.radius)
-				}
-			}
-			return func(tile linalg.Dense, i, j int) {
-				for r := range tile.Rows {
-					row := tile.Row(r)
-					graph.Unreach(row)
-					index, distance := lists.Row(i + r)
-					for e, via := range index {
-						graph.Relax(row, geodesics.Row(int(via))[j:], distance[e])
-					}
-					halfSquare(row, row)
-				}
-			}, nil
-		},
-	}
+			halfSquare(row, row, r.axes.unit)
+		}
+	}, nil
 }
 
 // Transform places new rows on the fitted manifold. With Precomputed, each row
@@ -184,13 +192,21 @@ func (r *IsomapResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 func (r *IsomapResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("Isomap.Transform", &err)
 	fit := orDefault(r)
-	return fit.axes.transform(ctx, fit.columns, fit.neighborhood.metric, X)
+	rows, err := fit.columns.readMeasured(ctx, X, fit.neighborhood.metric)
+	if err != nil {
+		return nil, err
+	}
+	products, err := r.products(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return r.axes.place(ctx, rows, products, r.Embedding)
 }
 
 // Tables describes the result for display.
 func (r *IsomapResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	return fit.axes.tables("Isomap", fmt.Sprintf("A graph with %v; reconstruction error %.4g.", fit.neighborhood, fit.ReconstructionError))
+	return fit.axes.tables("Isomap", fit.Values, fit.Embedding, fmt.Sprintf("A graph with %v; reconstruction error %.4g.", fit.neighborhood, fit.ReconstructionError))
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.

@@ -10,12 +10,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	addToBattery(method{name: "Isomap", fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.IsomapContext(ctx, X, k, nil)
+	addToBattery(battery.Method{Name: "Isomap", Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.IsomapContext(ctx, X, k, nil))
 	}})
 }
 

@@ -75,57 +75,52 @@ func (o KernelPCAOptions) describe() string {
 	}
 }
 
-func (o KernelPCAOptions) axes(ctx context.Context, in input, k int) (kernelAxes, error) {
-	var products innerProducts
-	switch o.Kernel {
-	case Linear:
-		return linearAxes(ctx, in, k)
-	case CosineKernel:
-		return cosineAxes(ctx, in, k)
-	case Polynomial:
-		products = o.dotProducts(in, o.polynomial)
-	case Sigmoid:
-		products = o.dotProducts(in, o.sigmoid)
-	case RBF:
-		ruler, err := pairwise.NewRuler(ctx, in.Dense, Euclidean)
-		if err != nil {
-			return kernelAxes{}, err
-		}
-		rate := o.Gamma * ruler.Unit * ruler.Unit
-		products = distanceProducts(ruler, "kernel", 1, func(squares pairwise.Source) pairwise.Source {
-			return mapRows(squares, func(row []float64) { pairwise.Decay(row, rate) })
-		})
-	case PrecomputedKernel:
-		if _, err := in.checkSymmetric(ctx, "a precomputed kernel"); err != nil {
-			return kernelAxes{}, err
-		}
-		products = productsOf(in, func(rows linalg.Dense) pairwise.Source {
-			return func(tile linalg.Dense, i, j int) { linalg.Copy(tile, rows.Slice(i, i+tile.Rows, j, j+tile.Cols)) }
-		})
+// isLinear says whether the kernel is the inner product of the prepared rows.
+func (o KernelPCAOptions) isLinear() bool { return o.Kernel == Linear || o.Kernel == CosineKernel }
+
+// needsRows says whether Transform needs the fitted rows.
+func (o KernelPCAOptions) needsRows() bool { return !o.isLinear() && o.Kernel != PrecomputedKernel }
+
+func (o KernelPCAOptions) axes(ctx context.Context, in input, k int) (kernelFit, error) {
+	if o.isLinear() {
+		return linearAxes(ctx, o.prepared(ctx, in), k)
 	}
-	axes, err := products.axes(ctx, in.Rows, k)
+	if o.Kernel == PrecomputedKernel {
+		if _, err := in.checkSymmetric(ctx, "a precomputed kernel"); err != nil {
+			return kernelFit{}, err
+		}
+	}
+	products, err := o.products(ctx, nil, in.Dense)
+	if err != nil {
+		return kernelFit{}, err
+	}
+	axes, err := innerProducts{"kernel", 1, products}.axes(ctx, in.Rows, k)
 	if err == nil && axes.shares[0] == 0 && !in.allRowsEqual() {
 		err = fmt.Errorf("the %v kernel tells none of the rows apart; standardize the columns, or change Gamma or the kernel", o.Kernel)
 	}
 	return axes, err
 }
 
-// productsOf is the table of a kernel that treats fitted and new rows alike.
-func productsOf(in input, kernel func(rows linalg.Dense) pairwise.Source) innerProducts {
-	return innerProducts{
-		stage: "kernel", unit: 1, fitted: kernel(in.Dense),
-		against: func(_ context.Context, rows input) (pairwise.Source, error) { return kernel(rows.Dense), nil },
+// products returns the kernel between rows and the fitted rows, or with nil among those.
+func (o KernelPCAOptions) products(ctx context.Context, rows *input, fitted linalg.Dense) (pairwise.Source, error) {
+	from := cmp.Or(rows, &input{Dense: fitted})
+	dots := func(tile linalg.Dense, i, j int) {
+		linalg.GemmSerial(o.Gamma, from.RowRange(i, i+tile.Rows), fitted.RowRange(j, j+tile.Cols).T(), 0, tile)
 	}
-}
-
-// dotProducts is the table that finish makes of γ x·y.
-func (o KernelPCAOptions) dotProducts(in input, finish func(row []float64)) innerProducts {
-	fitted := linalg.Clone(in.Dense)
-	return productsOf(in, func(rows linalg.Dense) pairwise.Source {
-		return mapRows(func(tile linalg.Dense, i, j int) {
-			linalg.GemmSerial(o.Gamma, rows.RowRange(i, i+tile.Rows), fitted.RowRange(j, j+tile.Cols).T(), 0, tile)
-		}, finish)
-	})
+	switch o.Kernel {
+	case Polynomial:
+		return mapRows(dots, o.polynomial), nil
+	case Sigmoid:
+		return mapRows(dots, o.sigmoid), nil
+	case RBF:
+		ruler, err := rulerBetween(ctx, rows, fitted, Euclidean)
+		if err != nil {
+			return nil, err
+		}
+		rate := o.Gamma * ruler.Unit * ruler.Unit
+		return mapRows(ruler.Squares, func(row []float64) { pairwise.Decay(row, rate) }), nil
+	}
+	return func(tile linalg.Dense, i, j int) { linalg.Copy(tile, from.Slice(i, i+tile.Rows, j, j+tile.Cols)) }, nil
 }
 
 // polynomial leaves out the constant term, which centring would remove, along
@@ -156,20 +151,18 @@ func (o KernelPCAOptions) sigmoid(row []float64) {
 	}
 }
 
-// cosineAxes is the linear kernel on rows of length 1.
-func cosineAxes(ctx context.Context, in input, k int) (kernelAxes, error) {
-	directions := func(ctx context.Context, rows input) input {
-		unit := linalg.New[float64](rows.Rows, rows.Cols)
-		// Whatever takes the result reports a cancelled context.
-		_ = parallel.For(ctx, rows.Rows, parallel.Grain(rows.Cols), func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				pairwise.Normalize(unit.Row(i), rows.Row(i))
-			}
-		})
-		return input{Dense: unit}
+// prepared gives the rows length 1 if the kernel is the cosine.
+func (o KernelPCAOptions) prepared(ctx context.Context, in input) input {
+	if o.Kernel != CosineKernel {
+		return in
 	}
-	axes, err := linearAxes(ctx, directions(ctx, in), k)
-	place := axes.place
-	axes.place = func(ctx context.Context, rows input) (linalg.Dense, error) { return place(ctx, directions(ctx, rows)) }
-	return axes, err
+	rows := in.Dense
+	in.Dense = linalg.New[float64](in.Rows, in.Cols)
+	// Whatever takes the result reports a cancelled context.
+	_ = parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			pairwise.Normalize(in.Row(i), rows.Row(i))
+		}
+	})
+	return in
 }

@@ -35,7 +35,8 @@ type KernelPCAResult struct {
 
 	axes    kernelAxes
 	columns columns
-	kernel  string
+	options KernelPCAOptions // with their defaults
+	fitted  linalg.Dense     // if the kernel needs them
 }
 
 // KernelPCA finds k principal components in the space whose inner products a
@@ -63,10 +64,11 @@ func KernelPCAContext(ctx context.Context, X mat.Matrix, k int, options *KernelP
 	if err != nil {
 		return nil, err
 	}
-	return &KernelPCAResult{
-		Embedding: linalg.ToMat(axes.embedding), Values: axes.values,
-		axes: axes, columns: in.columns(), kernel: kernel.describe(),
-	}, nil
+	r := &KernelPCAResult{Embedding: in.result(axes.embedding), Values: axes.values, axes: axes.kernelAxes, columns: in.columns(), options: kernel}
+	if kernel.needsRows() {
+		r.fitted = linalg.Clone(in.Dense)
+	}
+	return r, nil
 }
 
 // Transform returns the scores of new rows. With PrecomputedKernel, each row of
@@ -78,14 +80,24 @@ func (r *KernelPCAResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [KernelPCAResult.Transform] under a context.
 func (r *KernelPCAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("KernelPCA.Transform", &err)
-	fit := orDefault(r)
-	return fit.axes.transform(ctx, fit.columns, Euclidean, X)
+	rows, err := orDefault(r).columns.read(ctx, X)
+	if err != nil {
+		return nil, err
+	}
+	if r.options.isLinear() {
+		return r.axes.project(ctx, r.options.prepared(ctx, rows))
+	}
+	products, err := r.options.products(ctx, &rows, r.fitted)
+	if err != nil {
+		return nil, err
+	}
+	return r.axes.place(ctx, rows, products, r.Embedding)
 }
 
 // Tables describes the result for display.
 func (r *KernelPCAResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	return fit.axes.tables("Kernel PCA", fit.kernel)
+	return fit.axes.tables("Kernel PCA", fit.Values, fit.Embedding, fit.options.describe())
 }
 
 // Spectrum gives display.Scree each component's share of the variance in the kernel's space.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
@@ -15,19 +16,19 @@ import (
 func init() {
 	for _, m := range []struct {
 		kernel dimred.Kernel
-		method
+		battery.Method
 	}{
-		{dimred.Linear, method{}},
-		{dimred.Polynomial, method{scaling: unrelated, uncentered: true}},
-		{dimred.RBF, method{scaling: unrelated}},
-		{dimred.Sigmoid, method{scaling: unrelated, uncentered: true}},
-		{dimred.CosineKernel, method{scaling: invariant, uncentered: true}},
+		{dimred.Linear, battery.Method{}},
+		{dimred.Polynomial, battery.Method{Scaling: battery.Unrelated, Uncentered: true}},
+		{dimred.RBF, battery.Method{Scaling: battery.Unrelated}},
+		{dimred.Sigmoid, battery.Method{Scaling: battery.Unrelated, Uncentered: true}},
+		{dimred.CosineKernel, battery.Method{Scaling: battery.Invariant, Uncentered: true}},
 	} {
-		m.name = "KernelPCA " + m.kernel.String()
-		m.fit = func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-			return dimred.KernelPCAContext(ctx, X, k, &dimred.KernelPCAOptions{Kernel: m.kernel})
+		m.Name = "KernelPCA " + m.kernel.String()
+		m.Fit = func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+			return embedded(dimred.KernelPCAContext(ctx, X, k, &dimred.KernelPCAOptions{Kernel: m.kernel}))
 		}
-		addToBattery(m.method)
+		addToBattery(m.Method)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -43,64 +44,88 @@ func newSchedule(steps int, callback func(int, *mat.Dense), every int) (layout.S
 // findGraph returns each row's nearest rows, for a layout on k axes.
 func findGraph(ctx context.Context, in input, count, k int, metric Metric, seed int) (*neighbors.Lists, error) {
 	const bytesPerEdge, bytesPerCoordinate = 44, 64
-	bytes := float64(in.Rows) * (bytesPerEdge*float64(count) + bytesPerCoordinate*float64(k) + 8*float64(in.Cols))
-	if metric != Precomputed {
-		bytes += 8 * float64(in.Rows) * float64(in.Cols) // the copy kept for Transform
+	bytes := float64(in.Rows) * (bytesPerEdge*float64(count) + bytesPerCoordinate*float64(k))
+	switch elements := float64(in.Rows) * float64(in.Cols); {
+	case in.sparse != nil:
+		bytes += 32 * float64(len(in.sparse.Value))
+	case metric == Precomputed:
+		bytes += 8 * elements
+	default:
+		bytes += 16 * elements // with the copy kept for Transform
 	}
 	if err := memory.Check(bytes, fmt.Sprintf("laying out %d rows with %d neighbours each", in.Rows, count)); err != nil {
 		return nil, fmt.Errorf("%w; use fewer rows or a smaller neighbourhood", err)
 	}
+	if in.sparse != nil {
+		return neighbors.NearestOf(ctx, in.samples(), nil, count, metric)
+	}
 	return neighbors.Approximate(ctx, linalg.ToMat(in.Dense), nil, count, metric, uint64(seed))
 }
 
-// An atlas is a private copy of the fitted rows and their positions, among
-// which Transform places new rows.
+// An atlas is a private copy of the fitted rows, among which Transform places new ones.
 type atlas struct {
-	columns   columns
-	metric    Metric
-	seed      int
-	rows      linalg.Dense
-	positions linalg.Dense
+	columns columns
+	metric  Metric
+	seed    int
+	rows    linalg.Samples // with Precomputed, only their number
+	index   *neighbors.Index
 }
 
-func newAtlas(ctx context.Context, in input, positions linalg.Dense, metric Metric, seed int) (atlas, error) {
-	a := atlas{columns: in.columns(), metric: metric, seed: seed, positions: linalg.Clone(positions)}
-	if metric == Precomputed {
-		in.Dense = in.ColRange(0, 1) // new rows bring their distances; only the count matters
+func newAtlas(ctx context.Context, in input, metric Metric, seed int) (a atlas, err error) {
+	a = atlas{columns: in.columns(), metric: metric, seed: seed}
+	if in.sparse != nil {
+		a.rows = in.sparse.Clone().Samples()
+	} else if metric != Precomputed {
+		a.rows.Dense = linalg.New[float64](in.Rows, in.Cols)
+		err = parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
+			linalg.Copy(a.rows.RowRange(lo, hi), in.RowRange(lo, hi))
+		})
 	}
-	a.rows = linalg.New[float64](in.Rows, in.Cols)
-	return a, parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
-		linalg.Copy(a.rows.RowRange(lo, hi), in.RowRange(lo, hi))
-	})
+	a.makeIndex()
+	return a, err
 }
 
-// place finds the nearest fitted rows of each row of X and has arrange position
-// it. A copy of a fitted row gets that row's position.
-func (a *atlas) place(ctx context.Context, X mat.Matrix, count int, arrange func(*neighbors.Lists) (linalg.Dense, error)) (*mat.Dense, error) {
-	in, err := a.columns.readMeasured(ctx, X, a.metric)
+func (a *atlas) makeIndex() {
+	if a.metric == Precomputed {
+		a.rows.Rows = a.columns.count
+	}
+	a.index = neighbors.NewIndex(a.rows, a.metric, uint64(a.seed))
+}
+
+// place finds the nearest fitted rows of each row of X, and has arrange position
+// it in the embedding. A copy of a fitted row gets that row's position.
+func (a *atlas) place(ctx context.Context, X mat.Matrix, embedding *mat.Dense, count int, arrange func(lists *neighbors.Lists, fixed linalg.Dense) (linalg.Dense, error)) (*mat.Dense, error) {
+	in, err := a.columns.readSearchable(ctx, X, a.metric)
 	if err != nil {
 		return nil, err
 	}
-	lists, err := neighbors.Approximate(ctx, linalg.ToMat(a.rows), linalg.ToMat(in.Dense), min(count, a.rows.Rows), a.metric, uint64(a.seed))
+	if embedding == nil || embedding.RawMatrix().Rows != a.rows.Rows {
+		return nil, intake.ErrChanged
+	}
+	fixed := linalg.Clone(linalg.FromMat(embedding))
+	const farthest = 1e15 // whose square single precision holds
+	if reach := linalg.Norm(fixed.Data); !(reach < farthest) {
+		return nil, fmt.Errorf("the result's Embedding reaches %g; undo the change to it, or fit again", reach)
+	}
+	lists, err := a.index.Nearest(ctx, in.samples(), min(count, a.rows.Rows))
 	if err != nil {
 		return nil, err
 	}
-	y, err := arrange(lists)
+	y, err := arrange(lists, fixed)
 	if err != nil {
 		return nil, err
 	}
 	for i := range y.Rows {
 		if index, distance := lists.Row(i); distance[0] == 0 {
-			copy(y.Row(i), a.positions.Row(int(index[0])))
+			copy(y.Row(i), fixed.Row(int(index[0])))
 		}
 	}
-	return linalg.ToMat(y), nil
+	return in.finiteResult(ctx, y)
 }
 
 // layoutTables shows an embedding under a title and a summary.
 func layoutTables(method string, embedding *mat.Dense, notes ...string) []labeled.Table {
-	rows, k := embedding.Dims()
-	table := labeled.MatrixTable(fmt.Sprintf("%s of %d rows", method, rows), embedding, nil, numbered(method+" ", 1, k))
+	table := embeddingTable(fmt.Sprintf("%s of %d rows", method, embedding.RawMatrix().Rows), method+" ", embedding)
 	table.Notes = append(notes, "Near points are alike, but the sizes of clusters and the gaps between them mean little.")
 	return []labeled.Table{table}
 }

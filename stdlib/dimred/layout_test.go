@@ -14,25 +14,26 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	add := func(name string, fit func(ctx context.Context, X mat.Matrix, k int) (any, error)) {
-		addToBattery(method{name: name, fit: fit, chaotic: true, scaling: invariant, inexactTransform: true})
+	add := func(name string, fit func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error)) {
+		addToBattery(battery.Method{Name: name, Fit: fit, Chaotic: true, Scaling: battery.Invariant, InexactTransform: true})
 	}
-	add("SNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25})
+	add("SNE", func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25}))
 	})
-	add("symmetric SNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25, Symmetric: true})
+	add("symmetric SNE", func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.SNEContext(ctx, X, k, &dimred.SNEOptions{Iterations: 25, Symmetric: true}))
 	})
-	add("TSNE", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.TSNEContext(ctx, X, k, &dimred.TSNEOptions{Iterations: 150})
+	add("TSNE", func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.TSNEContext(ctx, X, k, &dimred.TSNEOptions{Iterations: 150}))
 	})
-	add("UMAP", func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.UMAPContext(ctx, X, k, &dimred.UMAPOptions{Epochs: 100})
+	add("UMAP", func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.UMAPContext(ctx, X, k, &dimred.UMAPOptions{Epochs: 100}))
 	})
 }
 

@@ -148,7 +148,7 @@ func discriminantAxes(ctx context.Context, g grouped, options LDAOptions) (all l
 	case size < 1e-12:
 		return all, 0, errors.New("the classes have the same mean in every direction in which they vary, so no axis separates them; try the option Shrinkage, or KernelPCA")
 	}
-	s, err := decompose(ctx, means, nil, nil, size, linalg.Rank{Count: min(len(g.groups)-1, w.rank())})
+	s, err := input{Dense: means}.decompose(ctx, nil, nil, size, linalg.Rank{Count: min(len(g.groups)-1, w.rank())})
 	if err != nil {
 		return all, 0, err
 	}
@@ -164,7 +164,7 @@ func discriminantAxes(ctx context.Context, g grouped, options LDAOptions) (all l
 // discriminantAxesAfterPCA is discriminantAxes within the leading principal components.
 func discriminantAxesAfterPCA(ctx context.Context, g grouped, options LDAOptions) (all linalg.Eigen, rank int, err error) {
 	size := math.Hypot(linalg.Norm(g.withinDeviations()), linalg.Norm(g.offsets.Data))
-	pca, err := decompose(ctx, g.Dense, g.mean, nil, size, linalg.Rank{Count: options.PCA})
+	pca, err := g.decompose(ctx, g.mean, nil, size, linalg.Rank{Count: options.PCA})
 	if err != nil {
 		return all, 0, err
 	}

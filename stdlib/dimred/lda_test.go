@@ -9,14 +9,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
+	"github.com/eigenbook/eigenbook/internal/intake"
+	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
 	for name, options := range map[string]*dimred.LDAOptions{"LDA": nil, "shrunken LDA": {Shrinkage: 0.2}, "LDA after PCA": {PCA: 3}} {
-		addToBattery(method{name: name, scaling: invariant, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-			return dimred.LDAContext(ctx, X, thirds(X), k, options)
+		addToBattery(battery.Method{Name: name, Scaling: battery.Invariant, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+			return embedded(dimred.LDAContext(ctx, X, thirds(X), k, options))
 		}})
 	}
 }
@@ -24,8 +27,11 @@ func init() {
 // thirds classes the rows by the rank of their first element, which no change of
 // order, scale or offset affects. A matrix that cannot be read gets no labels.
 func thirds(X mat.Matrix) (labels []int) {
-	defer func() { _ = recover() }()
-	first := mat.Col(nil, 0, X)
+	rows, _, err := intake.Read(context.Background(), X, 1)
+	if err != nil {
+		return nil
+	}
+	first := mat.Col(nil, 0, linalg.ToMat(rows))
 	order := make([]int, len(first))
 	floats.Argsort(first, order)
 	labels = make([]int, len(first))

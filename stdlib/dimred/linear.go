@@ -43,7 +43,7 @@ func (m linearMap) apply(ctx context.Context, X mat.Matrix) (*mat.Dense, error) 
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	in, err := m.columns.readShape(ctx, X)
+	in, err := m.columns.readSamples(ctx, X)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (m linearMap) apply(ctx context.Context, X mat.Matrix) (*mat.Dense, error) 
 }
 
 func (m linearMap) scores(ctx context.Context, in input) (*mat.Dense, error) {
-	scores, err := linalg.Mul(ctx, in.Standardized(m.mean, reciprocals(m.scale)), linalg.FromMat(m.axes))
+	scores, err := in.samples().Times(ctx, m.mean, reciprocals(m.scale), linalg.FromMat(m.axes))
 	if err != nil {
 		return nil, err
 	}
@@ -107,8 +107,12 @@ func (in input) checkResult(ctx context.Context, result linalg.Dense) error {
 
 // summarize returns the mean and deviation of each column, in the same pass as
 // checking that all elements are finite.
-func (in input) summarize(ctx context.Context) (linalg.Summary, error) {
-	summary, err := linalg.Describe(ctx, in.Dense)
+func (in input) summarize(ctx context.Context) (summary linalg.Summary, err error) {
+	if in.sparse != nil {
+		summary, err = linalg.DescribeSparse(in.sparse)
+	} else {
+		summary, err = linalg.Describe(ctx, in.Dense)
+	}
 	if errors.Is(err, linalg.ErrNotFinite) {
 		err = cmp.Or(in.checkFinite(ctx), err)
 	}
@@ -128,16 +132,20 @@ func readRank(k int, option string, share float64, most int) (linalg.Rank, error
 	return linalg.Rank{Count: cmp.Or(k, most)}, checkComponents(k, 0, most, "the lesser of rows and columns; 0 keeps all")
 }
 
-// decompose returns the leading SVD of (m - shift)·scale, under the sign rule.
+// decompose returns the leading SVD of (in - shift)·scale, under the sign rule.
 // Size is roughly that of its larger elements; with a scale, it must be near 1.
-func decompose(ctx context.Context, m linalg.Dense, shift, scale []float64, size float64, rank linalg.Rank) (linalg.SVD, error) {
+func (in input) decompose(ctx context.Context, shift, scale []float64, size float64, rank linalg.Rank) (s linalg.SVD, err error) {
 	unit := linalg.UnitScale(size)
 	if size > 1e-5 && size < 1e5 {
 		unit = 1
 	} else {
-		scale = slices.Repeat([]float64{unit}, m.Cols)
+		scale = slices.Repeat([]float64{unit}, in.Cols)
 	}
-	s, err := linalg.TopSVD(ctx, m.Standardized(shift, scale), rank)
+	if in.sparse != nil {
+		s, err = linalg.TopSparseSVD(ctx, in.sparse, shift, scale, rank)
+	} else {
+		s, err = linalg.TopSVD(ctx, in.Standardized(shift, scale), rank)
+	}
 	if err != nil {
 		return linalg.SVD{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/cholesky"
+	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
@@ -40,10 +41,10 @@ type LLEResult struct {
 	// rebuild the embedding.
 	ReconstructionError float64
 
-	columns           columns
-	fitted, embedding linalg.Dense
-	neighborhood      neighborhood
-	regularization    float64
+	columns        columns
+	fitted         linalg.Dense
+	neighborhood   neighborhood
+	regularization float64
 }
 
 // LLE is locally linear embedding. It writes each row as a weighted mean of its
@@ -87,13 +88,14 @@ func LLEContext(ctx context.Context, X mat.Matrix, k int, options *LLEOptions) (
 		return nil, err
 	}
 	residual := residualMatrix(lists, weights)
-	if r.embedding, err = leastDisturbed(ctx, residual, k); err != nil {
+	embedding, err := leastDisturbed(ctx, residual, k)
+	if err != nil {
 		return nil, err
 	}
-	fixSigns(r.embedding)
-	r.Values = squaredImages(residual, r.embedding)
+	fixSigns(embedding)
+	r.Values = squaredImages(residual, embedding)
 	r.ReconstructionError = floats.Sum(r.Values)
-	r.fitted, r.Embedding = linalg.Clone(in.Dense), linalg.ToMat(linalg.Clone(r.embedding))
+	r.fitted, r.Embedding = linalg.Clone(in.Dense), in.result(linalg.Clone(embedding))
 	return r, nil
 }
 
@@ -181,6 +183,9 @@ func (r *LLEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 	if err != nil {
 		return nil, err
 	}
+	if !hasShape(r.Embedding, r.fitted.Rows, len(r.Values)) {
+		return nil, intake.ErrChanged
+	}
 	lists, err := r.neighborhood.find(ctx, r.fitted, linalg.ToMat(rows.Dense))
 	if err != nil {
 		return nil, err
@@ -189,14 +194,14 @@ func (r *LLEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 	if err != nil {
 		return nil, err
 	}
-	placed := linalg.New[float64](rows.Rows, r.embedding.Cols)
+	placed := linalg.New[float64](rows.Rows, len(r.Values))
 	for i := range rows.Rows {
 		index, _ := lists.Row(i)
 		for e, j := range index {
-			linalg.Axpy(weights.At(i, e), r.embedding.Row(int(j)), placed.Row(i))
+			linalg.Axpy(weights.At(i, e), r.Embedding.RawRowView(int(j)), placed.Row(i))
 		}
 	}
-	return linalg.ToMat(placed), nil
+	return rows.finiteResult(ctx, placed)
 }
 
 // Tables describes the result for display.
@@ -210,5 +215,5 @@ func (r *LLEResult) Tables() []labeled.Table {
 	if len(r.Values) > 0 && r.Values[0] < 1e-19 {
 		values.Notes = append(values.Notes, "An eigenvalue is 0: some groups of rows have neighbours only among themselves, and that axis merely tells them apart. More neighbours would help.")
 	}
-	return []labeled.Table{values, labeled.MatrixTable("Embedding", r.Embedding, nil, names)}
+	return []labeled.Table{values, embeddingTable("Embedding", "Z", r.Embedding)}
 }

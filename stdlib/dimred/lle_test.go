@@ -8,12 +8,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	addToBattery(method{name: "LLE", scaling: invariant, inexactTransform: true, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.LLEContext(ctx, X, k, nil)
+	addToBattery(battery.Method{Name: "LLE", Scaling: battery.Invariant, InexactTransform: true, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.LLEContext(ctx, X, k, nil))
 	}})
 }
 

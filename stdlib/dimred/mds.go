@@ -30,6 +30,7 @@ type MDSResult struct {
 	axes    kernelAxes
 	columns columns
 	metric  Metric
+	fitted  linalg.Dense // for Cosine and Manhattan
 }
 
 // MDS is classical multidimensional scaling: it finds the points in k dimensions
@@ -55,18 +56,22 @@ func MDSContext(ctx context.Context, X mat.Matrix, k int, options *MDSOptions) (
 	if err != nil {
 		return nil, err
 	}
-	return &MDSResult{Embedding: linalg.ToMat(axes.embedding), Values: axes.values, axes: axes, columns: in.columns(), metric: metric}, nil
+	r := &MDSResult{Embedding: in.result(axes.embedding), Values: axes.values, axes: axes.kernelAxes, columns: in.columns(), metric: metric}
+	if metric == Cosine || metric == Manhattan {
+		r.fitted = linalg.Clone(in.Dense)
+	}
+	return r, nil
 }
 
-func classicalAxes(ctx context.Context, in input, k int, metric Metric) (kernelAxes, error) {
+func classicalAxes(ctx context.Context, in input, k int, metric Metric) (kernelFit, error) {
 	if metric == Euclidean {
 		return linearAxes(ctx, in, k)
 	}
 	ruler, err := pairwise.NewRuler(ctx, in.Dense, metric)
 	if err != nil {
-		return kernelAxes{}, err
+		return kernelFit{}, err
 	}
-	return distanceProducts(ruler, "distances", ruler.Unit, halfSquares).axes(ctx, in.Rows, k)
+	return innerProducts{"distances", ruler.Unit, halfSquares(ruler.Squares)}.axes(ctx, in.Rows, k)
 }
 
 // Transform places new rows among the fitted ones. With Precomputed, each row
@@ -78,18 +83,28 @@ func (r *MDSResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 // TransformContext is [MDSResult.Transform] under a context.
 func (r *MDSResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
 	defer named("MDS.Transform", &err)
-	fit := orDefault(r)
-	return fit.axes.transform(ctx, fit.columns, fit.metric, X)
+	rows, err := orDefault(r).columns.readMeasured(ctx, X, orDefault(r).metric)
+	if err != nil {
+		return nil, err
+	}
+	var ruler *pairwise.Ruler
+	switch r.metric {
+	case Euclidean:
+		return r.axes.project(ctx, rows)
+	case Precomputed:
+		ruler = pairwise.GivenRuler(rows.Dense, r.axes.unit)
+	default:
+		if ruler, err = rulerBetween(ctx, &rows, r.fitted, r.metric); err != nil {
+			return nil, err
+		}
+	}
+	return r.axes.place(ctx, rows, halfSquares(ruler.Squares), r.Embedding)
 }
 
 // Tables describes the result for display.
 func (r *MDSResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	tables := fit.axes.tables("Classical MDS", fmt.Sprintf("%v distances.", fit.metric))
-	if tables != nil && fit.metric == Precomputed {
-		tables[1].RowNames = fit.columns.names // the columns of a distance table are its points
-	}
-	return tables
+	return fit.axes.tables("Classical MDS", fit.Values, fit.Embedding, fmt.Sprintf("%v distances.", fit.metric))
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.

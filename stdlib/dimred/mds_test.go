@@ -8,22 +8,23 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	mds := func(metric dimred.Metric) func(context.Context, mat.Matrix, int) (any, error) {
-		return func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-			return dimred.MDSContext(ctx, X, k, &dimred.MDSOptions{Metric: metric})
+	mds := func(metric dimred.Metric) func(context.Context, mat.Matrix, int) (*mat.Dense, any, error) {
+		return func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+			return embedded(dimred.MDSContext(ctx, X, k, &dimred.MDSOptions{Metric: metric}))
 		}
 	}
 	addToBattery(
-		method{name: "MDS", fit: mds(dimred.Euclidean)},
-		method{name: "MDS Manhattan", fit: mds(dimred.Manhattan)},
-		method{name: "MDS Cosine", fit: mds(dimred.Cosine), scaling: invariant, uncentered: true},
-		method{name: "SMACOF", fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-			return dimred.SMACOFContext(ctx, X, k, nil)
+		battery.Method{Name: "MDS", Fit: mds(dimred.Euclidean)},
+		battery.Method{Name: "MDS Manhattan", Fit: mds(dimred.Manhattan)},
+		battery.Method{Name: "MDS Cosine", Fit: mds(dimred.Cosine), Scaling: battery.Invariant, Uncentered: true},
+		battery.Method{Name: "SMACOF", Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+			return embedded(dimred.SMACOFContext(ctx, X, k, nil))
 		}},
 	)
 }

@@ -20,14 +20,15 @@ import (
 // point in the embedding Z are also near it in the data X. It is 1 if Z invents
 // no neighbours, and about 0.5 for a random Z. The count k must be less than
 // half the number of rows. Time grows with the square of the rows, memory linearly.
-func Trustworthiness(X, Z mat.Matrix, k int) (float64, error) {
-	return TrustworthinessContext(context.Background(), X, Z, k)
+// A metric, if one is given, measures X; Z is always Euclidean.
+func Trustworthiness(X, Z mat.Matrix, k int, metric ...Metric) (float64, error) {
+	return TrustworthinessContext(context.Background(), X, Z, k, metric...)
 }
 
 // TrustworthinessContext is [Trustworthiness] under a context.
-func TrustworthinessContext(ctx context.Context, X, Z mat.Matrix, k int) (_ float64, err error) {
+func TrustworthinessContext(ctx context.Context, X, Z mat.Matrix, k int, metric ...Metric) (_ float64, err error) {
 	defer named("Trustworthiness", &err)
-	data, embedding, err := readPair(ctx, Euclidean, X, Z, 3)
+	data, embedding, err := readSpaces(ctx, X, Z, metric)
 	if err != nil {
 		return 0, err
 	}
@@ -37,23 +38,47 @@ func TrustworthinessContext(ctx context.Context, X, Z mat.Matrix, k int) (_ floa
 // Continuity is the converse of [Trustworthiness]: it says, from 0 to 1, how far
 // the k nearest neighbours of each row of the data X stay near it in the
 // embedding Z. It is 1 if Z tears no neighbours apart.
-func Continuity(X, Z mat.Matrix, k int) (float64, error) {
-	return ContinuityContext(context.Background(), X, Z, k)
+func Continuity(X, Z mat.Matrix, k int, metric ...Metric) (float64, error) {
+	return ContinuityContext(context.Background(), X, Z, k, metric...)
 }
 
 // ContinuityContext is [Continuity] under a context.
-func ContinuityContext(ctx context.Context, X, Z mat.Matrix, k int) (_ float64, err error) {
+func ContinuityContext(ctx context.Context, X, Z mat.Matrix, k int, metric ...Metric) (_ float64, err error) {
 	defer named("Continuity", &err)
-	data, embedding, err := readPair(ctx, Euclidean, X, Z, 3)
+	data, embedding, err := readSpaces(ctx, X, Z, metric)
 	if err != nil {
 		return 0, err
 	}
 	return rankAgreement(ctx, data, embedding, k)
 }
 
+// A space is some rows, and the metric that measures them.
+type space struct {
+	input
+	metric Metric
+}
+
+func readSpaces(ctx context.Context, X, Z mat.Matrix, metric []Metric) (data, embedding space, err error) {
+	if data.metric, err = oneMetric(metric); err == nil {
+		data.input, embedding.input, err = readPairWith(ctx, readSearchable, data.metric, X, Z, 3)
+	}
+	return data, embedding, err
+}
+
+func (s space) ranks(ctx context.Context, lists *neighbors.Lists) ([]int32, error) {
+	if s.sparse != nil {
+		return neighbors.SparseRanks(ctx, s.sparse, s.metric, lists)
+	}
+	return pairwise.Ranks(ctx, s.Dense, s.metric, lists)
+}
+
 // readPair reads data and a second matrix that has a row for each of its rows.
 func readPair(ctx context.Context, metric Metric, X, Z mat.Matrix, minRows int) (data, second input, err error) {
-	if data, err = readMeasured(ctx, X, metric, minRows); err != nil {
+	return readPairWith(ctx, readMeasured, metric, X, Z, minRows)
+}
+
+func readPairWith(ctx context.Context, read func(context.Context, mat.Matrix, Metric, int) (input, error), metric Metric, X, Z mat.Matrix, minRows int) (data, second input, err error) {
+	if data, err = read(ctx, X, metric, minRows); err != nil {
 		return data, second, fmt.Errorf("in the first matrix: %w", err)
 	}
 	if second, err = readInput(ctx, Z, 1); err != nil {
@@ -67,16 +92,16 @@ func readPair(ctx context.Context, metric Metric, X, Z mat.Matrix, minRows int) 
 
 // rankAgreement takes each row's k nearest in one space, and charges for how far
 // beyond k they rank in the other.
-func rankAgreement(ctx context.Context, chosenIn, rankedIn input, k int) (float64, error) {
+func rankAgreement(ctx context.Context, chosenIn, rankedIn space, k int) (float64, error) {
 	n := chosenIn.Rows
 	if err := checkComponents(k, 1, (n-1)/2, "fewer neighbours than half the rows"); err != nil {
 		return 0, err
 	}
-	lists, err := neighbors.Nearest(ctx, linalg.ToMat(chosenIn.Dense), nil, k, neighbors.Euclidean)
+	lists, err := neighbors.NearestOf(ctx, chosenIn.samples(), nil, k, chosenIn.metric)
 	if err != nil {
 		return 0, err
 	}
-	ranks, err := pairwise.Ranks(ctx, rankedIn.Dense, lists)
+	ranks, err := rankedIn.ranks(ctx, lists)
 	if err != nil {
 		return 0, err
 	}
@@ -97,7 +122,7 @@ func NeighborAccuracy(Z mat.Matrix, labels labeled.Labels, k int) (float64, erro
 // NeighborAccuracyContext is [NeighborAccuracy] under a context.
 func NeighborAccuracyContext(ctx context.Context, Z mat.Matrix, labels labeled.Labels, k int) (_ float64, err error) {
 	defer named("NeighborAccuracy", &err)
-	in, err := readInput(ctx, Z, 2)
+	in, err := readSearchable(ctx, Z, Euclidean, 2)
 	if err != nil {
 		return 0, err
 	}
@@ -105,7 +130,7 @@ func NeighborAccuracyContext(ctx context.Context, Z mat.Matrix, labels labeled.L
 	if err != nil {
 		return 0, err
 	}
-	lists, err := neighbors.Nearest(ctx, linalg.ToMat(in.Dense), nil, k, neighbors.Euclidean)
+	lists, err := neighbors.NearestOf(ctx, in.samples(), nil, k, Euclidean)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package dimred
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -45,6 +46,27 @@ func readMeasured(ctx context.Context, X mat.Matrix, metric Metric, minRows int)
 	return in, err
 }
 
+// readSearchable is readMeasured for a method that needs only the rows'
+// neighbours, and so keeps a sparse matrix sparse.
+func readSearchable(ctx context.Context, X mat.Matrix, metric Metric, minRows int) (input, error) {
+	if !intake.IsSparse(X) || metric == Precomputed || metric.Check() != nil {
+		return readMeasured(ctx, X, metric, minRows)
+	}
+	in, err := readSamples(ctx, X, minRows)
+	if err != nil {
+		return in, err
+	}
+	return in, in.checkFinite(ctx)
+}
+
+// oneMetric returns an optional last argument.
+func oneMetric(metric []Metric) (Metric, error) {
+	if len(metric) > 1 {
+		return 0, fmt.Errorf("%d metrics are given; give one, or none for Euclidean", len(metric))
+	}
+	return cmp.Or(metric...), nil
+}
+
 // readMeasured is columns.read for new rows that the metric is to measure.
 func (c columns) readMeasured(ctx context.Context, X mat.Matrix, metric Metric) (input, error) {
 	in, err := c.read(ctx, X)
@@ -52,6 +74,18 @@ func (c columns) readMeasured(ctx context.Context, X mat.Matrix, metric Metric) 
 		in.Dense, err = intake.NewDistances(ctx, in.Dense)
 	}
 	return in, err
+}
+
+// readSearchable is readMeasured that keeps a sparse matrix sparse.
+func (c columns) readSearchable(ctx context.Context, X mat.Matrix, metric Metric) (input, error) {
+	if metric == Precomputed {
+		return c.readMeasured(ctx, X, metric)
+	}
+	in, err := c.readSamples(ctx, X)
+	if err != nil {
+		return in, err
+	}
+	return in, in.checkFinite(ctx)
 }
 
 // checkSymmetric returns an error unless in, which the message calls what, is

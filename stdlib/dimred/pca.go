@@ -26,7 +26,7 @@ type PCAOptions struct {
 
 // PCAResult holds the principal components of a matrix.
 type PCAResult struct {
-	// Embedding holds each row's scores: samples × components. It is nil for a [Stream].
+	// Embedding holds each row's scores: samples × components. It is nil from a [Stream] or [Load].
 	Embedding *mat.Dense
 	// Components holds the unit axes as columns: variables × components. It is the
 	// transpose of scikit-learn's components_.
@@ -54,7 +54,7 @@ func PCA(X mat.Matrix, k int, options *PCAOptions) (*PCAResult, error) {
 // PCAContext is [PCA] under a context.
 func PCAContext(ctx context.Context, X mat.Matrix, k int, options *PCAOptions) (_ *PCAResult, err error) {
 	defer named("PCA", &err)
-	in, err := readShape(ctx, X, 2)
+	in, err := readSamples(ctx, X, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func fitPCA(ctx context.Context, in input, shift []float64, summary linalg.Summa
 		return nil, fmt.Errorf("%w, or set the option Standardize", errTooSmall)
 	}
 
-	s, err := decompose(ctx, in.Dense, shift, reciprocals(r.Scale), floats.Max(deviations), rank)
+	s, err := in.decompose(ctx, shift, reciprocals(r.Scale), floats.Max(deviations), rank)
 	if err != nil {
 		return nil, err
 	}

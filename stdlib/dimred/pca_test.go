@@ -11,15 +11,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	addToBattery(method{name: "PCA", fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.PCAContext(ctx, X, k, nil)
-	}}, method{name: "standardised PCA", scaling: invariant, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.PCAContext(ctx, X, k, &dimred.PCAOptions{Standardize: true})
+	addToBattery(battery.Method{Name: "PCA", Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.PCAContext(ctx, X, k, nil))
+	}}, battery.Method{Name: "standardised PCA", Scaling: battery.Invariant, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.PCAContext(ctx, X, k, &dimred.PCAOptions{Standardize: true}))
 	}})
 }
 

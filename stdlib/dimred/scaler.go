@@ -68,6 +68,24 @@ func (s *Scaler) TransformContext(ctx context.Context, X mat.Matrix) (_ *labeled
 	return in.rescale(ctx, s.Mean, reciprocals(s.Scale))
 }
 
+// ScalerTransformer is a [Scaler] as a [Transformer], for a list of steps that
+// treats them alike. [Load] returns a pointer to one for a saved scaler.
+type ScalerTransformer struct{ *Scaler }
+
+// Transform is [Scaler.Transform]. The plain matrix still carries the names.
+func (t ScalerTransformer) Transform(X mat.Matrix) (*mat.Dense, error) {
+	return t.TransformContext(context.Background(), X)
+}
+
+// TransformContext is [ScalerTransformer.Transform] under a context.
+func (t ScalerTransformer) TransformContext(ctx context.Context, X mat.Matrix) (*mat.Dense, error) {
+	scaled, err := t.Scaler.TransformContext(ctx, X)
+	if err != nil {
+		return nil, err
+	}
+	return labeled.Attach(scaled.Dense, scaled.RowNames(), scaled.ColumnNames()), nil
+}
+
 // InverseTransform returns standardised rows to their first units.
 func (s *Scaler) InverseTransform(Z mat.Matrix) (*labeled.Matrix, error) {
 	return s.InverseTransformContext(context.Background(), Z)

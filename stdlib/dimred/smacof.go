@@ -44,8 +44,6 @@ type SMACOFResult struct {
 	Iterations int
 	// Converged is false if the steps ran out before the tolerance was met.
 	Converged bool
-
-	names []string // of the points, if a table of distances gave them
 }
 
 // SMACOF is metric multidimensional scaling: it moves points in k dimensions
@@ -85,8 +83,8 @@ func SMACOFContext(ctx context.Context, X mat.Matrix, k int, options *SMACOFOpti
 		return nil, err
 	}
 	result, err := o.minimize(ctx, targets, start, ruler.Unit)
-	if err == nil && o.Metric == Precomputed {
-		result.names = in.names
+	if err == nil {
+		labeled.Attach(result.Embedding, in.rowNames, nil)
 	}
 	return result, err
 }
@@ -164,5 +162,5 @@ func (r *SMACOFResult) Tables() []labeled.Table {
 	if !r.Converged {
 		summary.Notes = []string{"The stress was still falling at the last step; raise Iterations to go on."}
 	}
-	return []labeled.Table{summary, labeled.MatrixTable("Embedding", r.Embedding, r.names, numbered("Z", 1, r.Embedding.RawMatrix().Cols))}
+	return []labeled.Table{summary, embeddingTable("Embedding", "Z", r.Embedding)}
 }

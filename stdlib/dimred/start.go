@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
@@ -41,6 +42,9 @@ func readStart(ctx context.Context, start mat.Matrix, random bool, rows, k int) 
 // data lacks are zero. A table of distances is treated as data too: near points
 // have like rows.
 func roughPCA(ctx context.Context, in input, k int, metric Metric) (linalg.Dense, error) {
+	if in.sparse != nil {
+		return sparsePCA(ctx, in.sparse, k, metric)
+	}
 	// prepared writes row i less the first row, after scaling both for Cosine.
 	origin := make([]float64, in.Cols)
 	prepared := func(dst []float64, i int) []float64 {
@@ -78,4 +82,24 @@ func roughPCA(ctx context.Context, in input, k int, metric Metric) (linalg.Dense
 			}
 		}
 	})
+}
+
+// sparsePCA is roughPCA for sparse rows, which cost little enough to take them all.
+func sparsePCA(ctx context.Context, rows *linalg.Sparse, k int, metric Metric) (linalg.Dense, error) {
+	in := input{Dense: rows.Samples().Dense, sparse: rows.Clone()}
+	floats.Scale(linalg.UnitScale(floats.Norm(rows.Value, math.Inf(1))), in.sparse.Value)
+	for i := 0; i < in.Rows && metric == Cosine; i++ {
+		_, value := in.sparse.Row(i)
+		pairwise.Normalize(value, value)
+	}
+	scores := linalg.New[float64](in.Rows, k)
+	summary, err := in.summarize(ctx)
+	if err != nil || floats.Max(summary.Deviation) == 0 {
+		return scores, err
+	}
+	s, err := in.decompose(ctx, summary.Mean, nil, floats.Max(summary.Deviation), linalg.Rank{Count: min(k, in.Rows, in.Cols)})
+	if err == nil {
+		linalg.Copy(scores.ColRange(0, s.Scores.Cols), s.Scores)
+	}
+	return scores, err
 }

@@ -23,13 +23,16 @@ type stochasticFit struct {
 
 // fitStochastic runs the stages. The options' Iterations and Exaggeration must be set.
 func fitStochastic(ctx context.Context, X mat.Matrix, k int, o TSNEOptions, model layout.Model) (*stochasticFit, error) {
-	in, err := readMeasured(ctx, X, o.Metric, 2)
+	in, err := readSearchable(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}
 	others := in.Rows - 1
 	schedule, err := newSchedule(o.Iterations, o.Callback, o.CallbackEvery)
-	if err := cmp.Or(err, o.check(k, in.Rows)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := o.check(k, in.Rows); err != nil {
 		return nil, err
 	}
 	start, err := o.start(ctx, in, k)
@@ -67,7 +70,7 @@ func fitStochastic(ctx context.Context, X mat.Matrix, k int, o TSNEOptions, mode
 	if err != nil {
 		return nil, err
 	}
-	fit.Embedding, fit.History, fit.Steps, fit.KL = linalg.ToMat(y), history.Costs, history.Steps, history.Costs[len(history.Costs)-1]
+	fit.Embedding, fit.History, fit.Steps, fit.KL = in.result(y), history.Costs, history.Steps, history.Costs[len(history.Costs)-1]
 	return fit, nil
 }
 

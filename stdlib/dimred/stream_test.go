@@ -8,31 +8,32 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	addToBattery(method{name: "streamed PCA", fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
+	addToBattery(battery.Method{Name: "streamed PCA", Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
 		var s dimred.Stream
 		if err := s.AddContext(ctx, X); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		r, err := s.PCAContext(ctx, k, nil)
 		if err == nil {
 			r.Embedding, err = r.TransformContext(ctx, X)
 		}
-		return r, err
-	}}, method{name: "streamed SVD", uncentered: true, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
+		return embedded(r, err)
+	}}, battery.Method{Name: "streamed SVD", Uncentered: true, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
 		var s dimred.Stream
 		if err := s.AddContext(ctx, X); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		r, err := s.SVDContext(ctx, k, nil)
 		if err == nil {
 			r.Embedding, err = r.TransformContext(ctx, X)
 		}
-		return r, err
+		return embedded(r, err)
 	}})
 }
 

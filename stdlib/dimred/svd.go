@@ -21,10 +21,10 @@ type SVDOptions struct {
 
 // SVDResult holds the leading part of X = U·Σ·Vᵀ.
 type SVDResult struct {
-	// Embedding is U·Σ, which equals X·V: samples × components. It is nil for a [Stream].
+	// Embedding is U·Σ, which equals X·V: samples × components. It is nil from a [Stream] or [Load].
 	Embedding *mat.Dense
 	// U (samples × components) and V (variables × components) have orthonormal
-	// columns. U is nil for a [Stream].
+	// columns. U is nil if Embedding is.
 	U, V *mat.Dense
 	// Values are the singular values, largest first. One that cannot be told from
 	// rounding error is exactly 0.
@@ -46,7 +46,7 @@ func SVD(X mat.Matrix, k int, options *SVDOptions) (*SVDResult, error) {
 // SVDContext is [SVD] under a context.
 func SVDContext(ctx context.Context, X mat.Matrix, k int, options *SVDOptions) (_ *SVDResult, err error) {
 	defer named("SVD", &err)
-	in, err := readShape(ctx, X, 1)
+	in, err := readSamples(ctx, X, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func fitSVD(ctx context.Context, in input, summary linalg.Summary, k int, option
 	if math.IsInf(length, 0) {
 		return nil, linalg.ErrNotFinite
 	}
-	s, err := decompose(ctx, in.Dense, nil, nil, rowLength, rank)
+	s, err := in.decompose(ctx, nil, nil, rowLength, rank)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (r *SVDResult) ReconstructContext(ctx context.Context, k int) (_ *mat.Dense
 		return nil, err
 	}
 	if r.Embedding == nil {
-		return nil, fmt.Errorf("a stream keeps none of its %d rows; rebuild a block by Transform and InverseTransform", r.rows)
+		return nil, fmt.Errorf("the result of a stream or a file keeps none of its %d rows; rebuild a block by Transform and InverseTransform", r.rows)
 	}
 	rows, kept := r.Embedding.Dims()
 	if err := checkComponents(k, 0, kept, "the number of components that were kept; 0 uses all"); err != nil {

@@ -9,13 +9,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 func init() {
-	addToBattery(method{name: "SVD", uncentered: true, fit: func(ctx context.Context, X mat.Matrix, k int) (any, error) {
-		return dimred.SVDContext(ctx, X, k, nil)
+	addToBattery(battery.Method{Name: "SVD", Uncentered: true, Fit: func(ctx context.Context, X mat.Matrix, k int) (*mat.Dense, any, error) {
+		return embedded(dimred.SVDContext(ctx, X, k, nil))
 	}})
 }
 

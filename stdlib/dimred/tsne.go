@@ -91,7 +91,7 @@ func TSNEContext(ctx context.Context, X mat.Matrix, k int, options *TSNEOptions)
 	if err != nil {
 		return nil, err
 	}
-	if fit.atlas, err = newAtlas(ctx, fit.in, linalg.FromMat(fit.Embedding), o.Metric, o.Seed); err != nil {
+	if fit.atlas, err = newAtlas(ctx, fit.in, o.Metric, o.Seed); err != nil {
 		return nil, err
 	}
 	result := fit.TSNEResult
@@ -106,18 +106,18 @@ func (r *TSNEResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 
 // TransformContext is [TSNEResult.Transform] under a context.
 func (r *TSNEResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
-	defer named("TSNE Transform", &err)
+	defer named("TSNE.Transform", &err)
 	if r == nil {
 		return nil, intake.ErrNotFitted
 	}
 	// A narrow neighbourhood keeps a new row from being torn between clusters.
 	const perplexity, count = 5, 25
-	return r.atlas.place(ctx, X, count, func(lists *neighbors.Lists) (linalg.Dense, error) {
-		p, _, err := affinity.Gaussian(ctx, lists, min(perplexity, 1+float64(r.atlas.rows.Rows)/5))
+	return r.atlas.place(ctx, X, r.Embedding, count, func(lists *neighbors.Lists, fixed linalg.Dense) (linalg.Dense, error) {
+		p, _, err := affinity.Gaussian(ctx, lists, min(perplexity, 1+float64(fixed.Rows)/5))
 		if err != nil {
 			return linalg.Dense{}, err
 		}
-		return layout.PlaceStudent(ctx, p, r.atlas.positions)
+		return layout.PlaceStudent(ctx, p, fixed)
 	})
 }
 

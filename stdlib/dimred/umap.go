@@ -36,9 +36,10 @@ type UMAPOptions struct {
 	LearningRate float64
 	// Negatives is how many random points repel for each pull; 5 by default.
 	Negatives int
-	// Labels, if not nil, holds each row's class, or -1 where it is unknown. Edges
-	// between classes are then weakened, which draws the classes apart.
-	Labels []int
+	// Labels, if not nil, holds each row's class: a []int with -1 where it is
+	// unknown, or a []string with "". Edges between classes are then weakened,
+	// which draws the classes apart.
+	Labels labeled.Labels
 	// Metric measures the rows; Euclidean by default.
 	Metric Metric
 	// Start holds positions to start from, rows × k. The default is the graph's
@@ -71,9 +72,9 @@ type UMAPResult struct {
 	// Neighbors is the size of neighbourhood that was used.
 	Neighbors int
 
-	atlas   atlas
-	sampler layout.Sampler // for new rows
-	count   int            // of a new row's neighbours
+	atlas        atlas
+	learningRate float64
+	negatives    int
 }
 
 // UMAP lays the rows of X out on k axes by uniform manifold approximation and
@@ -88,13 +89,20 @@ func UMAP(X mat.Matrix, k int, options *UMAPOptions) (*UMAPResult, error) {
 func UMAPContext(ctx context.Context, X mat.Matrix, k int, options *UMAPOptions) (_ *UMAPResult, err error) {
 	defer named("UMAP", &err)
 	o := orDefault(options)
-	in, err := readMeasured(ctx, X, o.Metric, 2)
+	in, err := readSearchable(ctx, X, o.Metric, 2)
 	if err != nil {
 		return nil, err
 	}
 	o.fillDefaults(in.Rows)
 	schedule, err := newSchedule(o.Epochs, o.Callback, o.CallbackEvery)
-	if err := cmp.Or(err, o.check(k, in.Rows)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := o.check(k, in.Rows); err != nil {
+		return nil, err
+	}
+	classes, err := o.classes(in.Rows)
+	if err != nil {
 		return nil, err
 	}
 	var start linalg.Dense
@@ -103,8 +111,8 @@ func UMAPContext(ctx context.Context, X mat.Matrix, k int, options *UMAPOptions)
 			return nil, err
 		}
 	}
-	r := &UMAPResult{Neighbors: o.Neighbors, count: o.Neighbors}
-	if err := r.buildGraph(ctx, in, k, &o); err != nil {
+	r := &UMAPResult{Neighbors: o.Neighbors, learningRate: o.LearningRate, negatives: o.Negatives}
+	if err := r.buildGraph(ctx, in, k, &o, classes); err != nil {
 		return nil, err
 	}
 	if o.Start == nil {
@@ -118,10 +126,8 @@ func UMAPContext(ctx context.Context, X mat.Matrix, k int, options *UMAPOptions)
 	if err != nil {
 		return nil, err
 	}
-	r.Embedding, r.sampler = linalg.ToMat(y), sampler
-	// New rows start near their place, so fewer and gentler steps do.
-	r.sampler.Schedule, r.sampler.LearningRate = layout.Schedule{Steps: 60}, o.LearningRate/4
-	if r.atlas, err = newAtlas(ctx, in, y, o.Metric, o.Seed); err != nil {
+	r.Embedding = in.result(y)
+	if r.atlas, err = newAtlas(ctx, in, o.Metric, o.Seed); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -137,10 +143,26 @@ func (o *UMAPOptions) fillDefaults(rows int) {
 	o.MinDist = cmp.Or(o.MinDist, math.Min(0.1, o.Spread))
 }
 
-func (o *UMAPOptions) check(k, rows int) error {
-	if o.Labels != nil && len(o.Labels) != rows {
-		return fmt.Errorf("there are %d labels for %d rows; give one for each row, with -1 where it is unknown", len(o.Labels), rows)
+// classes returns each row's class, which is negative if it is unknown, or nil.
+func (o *UMAPOptions) classes(rows int) ([]int, error) {
+	if labeled.None(o.Labels) {
+		return nil, nil
 	}
+	c, err := readClasses(o.Labels, rows)
+	if err != nil {
+		return nil, err
+	}
+	for row, class := range c.ofRow {
+		if c.Value(class) < 0 || c.Values == nil && c.Name(class) == "" {
+			c.ofRow[row] = -1
+		}
+	}
+	return c.ofRow, nil
+}
+
+const mostNegatives = 1000
+
+func (o *UMAPOptions) check(k, rows int) error {
 	if err := checkSetting("Neighbors", o.Neighbors, 2, rows); err != nil {
 		return fmt.Errorf("with %d rows, %w", rows, err)
 	}
@@ -154,11 +176,11 @@ func (o *UMAPOptions) check(k, rows int) error {
 		checkComponents(k, 1, mostLayoutAxes, "2 or 3 for a picture"),
 		checkSetting("Epochs", o.Epochs, 1, mostSteps),
 		checkSetting("LearningRate", o.LearningRate, 1e-6, 100),
-		checkSetting("Negatives", o.Negatives, 1, 1000),
+		checkSetting("Negatives", o.Negatives, 1, mostNegatives),
 	)
 }
 
-func (r *UMAPResult) buildGraph(ctx context.Context, in input, k int, o *UMAPOptions) error {
+func (r *UMAPResult) buildGraph(ctx context.Context, in input, k int, o *UMAPOptions, classes []int) error {
 	lists, err := findGraph(ctx, in, o.Neighbors-1, k, o.Metric, o.Seed)
 	if err != nil {
 		return err
@@ -167,8 +189,8 @@ func (r *UMAPResult) buildGraph(ctx context.Context, in input, k int, o *UMAPOpt
 	if err == nil {
 		graph, err = affinity.Union(ctx, graph)
 	}
-	if err == nil && o.Labels != nil {
-		graph, err = affinity.Supervise(ctx, graph, o.Labels)
+	if err == nil && classes != nil {
+		graph, err = affinity.Supervise(ctx, graph, classes)
 	}
 	r.Graph, r.Rho, r.Sigma = &Affinities{graph}, rho, sigma
 	return err
@@ -197,16 +219,21 @@ func (r *UMAPResult) Transform(X mat.Matrix) (*mat.Dense, error) {
 
 // TransformContext is [UMAPResult.Transform] under a context.
 func (r *UMAPResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.Dense, err error) {
-	defer named("UMAP Transform", &err)
+	defer named("UMAP.Transform", &err)
 	if r == nil {
 		return nil, intake.ErrNotFitted
 	}
-	return r.atlas.place(ctx, X, r.count, func(lists *neighbors.Lists) (linalg.Dense, error) {
+	return r.atlas.place(ctx, X, r.Embedding, r.Neighbors, func(lists *neighbors.Lists, fixed linalg.Dense) (linalg.Dense, error) {
 		graph, _, _, err := affinity.Memberships(ctx, lists, false)
 		if err != nil {
 			return linalg.Dense{}, err
 		}
-		return r.sampler.Place(ctx, graph, r.atlas.positions)
+		// New rows start near their place, so fewer and gentler steps do.
+		sampler := layout.Sampler{
+			Schedule: layout.Schedule{Steps: 60}, A: r.A, B: r.B,
+			LearningRate: r.learningRate / 4, Negatives: r.negatives, Seed: uint64(r.atlas.seed),
+		}
+		return sampler.Place(ctx, graph, fixed)
 	})
 }
 

@@ -1,7 +1,6 @@
 package dimred
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -110,5 +109,8 @@ func (w whitener) stretch(ctx context.Context, rows linalg.Operand[float64]) (li
 	floats.AddConst(-w.rest, extra)
 	stretched := linalg.Clone(rows)
 	along, err := linalg.Mul(ctx, rows, w.axes)
-	return stretched, cmp.Or(err, linalg.Gemm(ctx, 1, along.Standardized(nil, extra), w.axes.T(), w.rest, stretched))
+	if err != nil {
+		return stretched, err
+	}
+	return stretched, linalg.Gemm(ctx, 1, along.Standardized(nil, extra), w.axes.T(), w.rest, stretched)
 }

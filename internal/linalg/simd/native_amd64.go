@@ -71,6 +71,17 @@ func narrow(dst []float32, x, shift, scale []float64, ahead int) {
 	}
 }
 
+func sparseGram(start []int, index []int32, value, u []float64, shift *[4]float64, x, y []float64, back *[4]float64) {
+	if hasAVX2 {
+		sparseGramAVX2(start, index, value, u, shift, x, y, back)
+	} else {
+		sparseGramGo(start, index, value, u, shift, x, y, back)
+	}
+}
+
+//go:noescape
+func sparseGramAVX2(start []int, index []int32, value, u []float64, shift *[4]float64, x, y []float64, back *[4]float64)
+
 //go:noescape
 func narrowAVX2(dst []float32, x, shift, scale []float64, ahead int)
 

@@ -19,3 +19,7 @@ func poleSums(poles, weights []float64, x float64) (sum, slope float64) {
 func narrow(dst []float32, x, shift, scale []float64, ahead int) {
 	narrowGo(dst, x, shift, scale, ahead)
 }
+
+func sparseGram(start []int, index []int32, value, u []float64, shift *[4]float64, x, y []float64, back *[4]float64) {
+	sparseGramGo(start, index, value, u, shift, x, y, back)
+}

@@ -1,4 +1,4 @@
-package dimred_test
+package battery
 
 import (
 	"cmp"
@@ -10,16 +10,19 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/stdlib/dimred"
 )
 
 // fitted is the result of any method.
 type fitted struct {
-	result    reflect.Value
+	result    any
+	model     dimred.Transformer // nil if the result is none
 	embedding *mat.Dense
 }
 
 // try fits X. A result must have the right shape and finite numbers throughout.
-func (m method) try(t *testing.T, what string, X mat.Matrix, k int) (fitted, error) {
+func (m Method) try(t *testing.T, what string, X mat.Matrix, k int) (fitted, error) {
 	t.Helper()
 	defer func() {
 		if p := recover(); p != nil {
@@ -27,17 +30,20 @@ func (m method) try(t *testing.T, what string, X mat.Matrix, k int) (fitted, err
 			panic(p)
 		}
 	}()
-	result, err := m.fit(t.Context(), X, k)
+	embedding, result, err := m.Fit(t.Context(), X, k)
 	if err != nil {
 		return fitted{}, err
 	}
-	f := fitted{result: reflect.ValueOf(result)}
-	f.embedding = f.result.Elem().FieldByName("Embedding").Interface().(*mat.Dense)
+	f := fitted{result: result, embedding: embedding}
+	f.model, _ = result.(dimred.Transformer)
+	if m.Partition {
+		k = 1
+	}
 	rows, _ := X.Dims()
 	if r, c := f.embedding.Dims(); r != rows || c != k {
 		t.Errorf("%s: the embedding is %d×%d, want %d×%d", what, r, c, rows, k)
 	}
-	for field, value := range f.result.Elem().Fields() {
+	for field, value := range reflect.ValueOf(result).Elem().Fields() {
 		if field.IsExported() && !finite(value) {
 			t.Errorf("%s, k = %d: %s holds NaN or infinity", what, k, field.Name)
 		}
@@ -45,23 +51,13 @@ func (m method) try(t *testing.T, what string, X mat.Matrix, k int) (fitted, err
 	return f, nil
 }
 
-func (m method) mustFit(t *testing.T, X mat.Matrix) fitted {
+func (m Method) mustFit(t *testing.T, X mat.Matrix) fitted {
 	t.Helper()
 	f, err := m.try(t, "ordinary data", X, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return f
-}
-
-// transform returns the result's Transform method, or nil.
-func (f fitted) transform() func(mat.Matrix) (*mat.Dense, error) {
-	if r, ok := f.result.Interface().(interface {
-		Transform(mat.Matrix) (*mat.Dense, error)
-	}); ok {
-		return r.Transform
-	}
-	return nil
 }
 
 // finite says whether a number, list or matrix is free of NaN and infinity.
@@ -81,17 +77,32 @@ func finite(value reflect.Value) bool {
 }
 
 // checkSame compares two embeddings of X that ought to be the same.
-func (m method) checkSame(t *testing.T, what string, X, got, want *mat.Dense) {
+func (m Method) checkSame(t *testing.T, what string, X, got, want *mat.Dense) {
 	t.Helper()
-	if m.chaotic {
-		checkNeighborsKept(t, what, X, got)
-	} else {
-		checkClose(t, what, got, want, cmp.Or(m.tolerance, 1e-6))
+	switch {
+	case m.Partition:
+		checkSameGroups(t, what, mat.Col(nil, 0, got), mat.Col(nil, 0, want))
+	case m.Chaotic:
+		CheckNeighborsKept(t, what, X, got)
+	default:
+		CheckClose(t, what, got, want, cmp.Or(m.Tolerance, 1e-6))
 	}
 }
 
-// checkClose fails unless got is within tolerance of want, relative to want's largest element.
-func checkClose(t *testing.T, what string, got, want mat.Matrix, tolerance float64) {
+func checkSameGroups(t *testing.T, what string, got, want []float64) {
+	t.Helper()
+	for i := range got {
+		for j := range i {
+			if (got[i] == got[j]) != (want[i] == want[j]) {
+				t.Errorf("%s: rows %d and %d are grouped otherwise", what, j, i)
+				return
+			}
+		}
+	}
+}
+
+// CheckClose fails unless got is within tolerance of want, relative to want's largest element.
+func CheckClose(t *testing.T, what string, got, want mat.Matrix, tolerance float64) {
 	t.Helper()
 	rows, cols := got.Dims()
 	if r, c := want.Dims(); r != rows || c != cols {
@@ -108,9 +119,9 @@ func checkClose(t *testing.T, what string, got, want mat.Matrix, tolerance float
 	}
 }
 
-// checkNeighborsKept fails unless, on average, more than half of each row's
+// CheckNeighborsKept fails unless, on average, more than half of each row's
 // 10 nearest rows in X are also among its 10 nearest in Z.
-func checkNeighborsKept(t *testing.T, what string, X, Z *mat.Dense) {
+func CheckNeighborsKept(t *testing.T, what string, X, Z *mat.Dense) {
 	t.Helper()
 	const count = 10
 	rows, _ := X.Dims()
@@ -137,9 +148,9 @@ func checkNeighborsKept(t *testing.T, what string, X, Z *mat.Dense) {
 	}
 }
 
-// curvedSheet returns seeded points on a gently bent rectangle, under a little
+// CurvedSheet returns seeded points on a gently bent rectangle, under a little
 // noise. They have no ties, gaps or symmetry, so every method has one answer.
-func curvedSheet(seed uint64, rows, cols int) *mat.Dense {
+func CurvedSheet(seed uint64, rows, cols int) *mat.Dense {
 	random := rand.New(rand.NewPCG(seed, 0))
 	normal := func(_, _ int) float64 { return random.NormFloat64() }
 	hidden := mat.NewDense(rows, 3, nil)
@@ -148,19 +159,21 @@ func curvedSheet(seed uint64, rows, cols int) *mat.Dense {
 		hidden.SetRow(i, []float64{1.6 * u, v, 0.3 * (u*u + u*v)})
 	}
 	var X mat.Dense
-	X.Mul(hidden, generate(3, cols, normal))
-	return mapped(&X, func(v float64) float64 { return v + 0.5 + 0.08*random.NormFloat64() })
+	X.Mul(hidden, Generate(3, cols, normal))
+	return Mapped(&X, func(v float64) float64 { return v + 0.5 + 0.08*random.NormFloat64() })
 }
 
-func generate(rows, cols int, element func(i, j int) float64) *mat.Dense {
+// Generate returns the matrix of the given elements.
+func Generate(rows, cols int, element func(i, j int) float64) *mat.Dense {
 	m := mat.NewDense(rows, cols, nil)
 	m.Apply(func(i, j int, _ float64) float64 { return element(i, j) }, m)
 	return m
 }
 
-func mapped(X mat.Matrix, f func(float64) float64) *mat.Dense {
+// Mapped returns f of each element.
+func Mapped(X mat.Matrix, f func(float64) float64) *mat.Dense {
 	rows, cols := X.Dims()
-	return generate(rows, cols, func(i, j int) float64 { return f(X.At(i, j)) })
+	return Generate(rows, cols, func(i, j int) float64 { return f(X.At(i, j)) })
 }
 
 func must[T any](v T, err error) T {
