@@ -31,7 +31,7 @@ const module = "github.com/eigenbook/eigenbook"
 // preloaded lists the packages that cells use without an import.
 var preloaded = []string{
 	module + "/stdlib/dimred", module + "/stdlib/datasets", module + "/stdlib/frame", module + "/stdlib/classify", module + "/stdlib/cluster", module + "/display",
-	module + "/stdlib/labeled",
+	module + "/stdlib/labeled", module + "/stdlib/sparse",
 	"gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat", "gonum.org/v1/gonum/floats",
 	"gonum.org/v1/plot", "gonum.org/v1/plot/plotter", "gonum.org/v1/plot/vg", "fmt", "math",
 }

@@ -141,8 +141,8 @@ func TestBadInput(t *testing.T) {
 		"from 1 to 178":        failure(KNN(wine.X, wine.Y, 179, nil)),
 		"data had 13":          failure(m.Predict(sets["iris"].X)),
 		"in the same order":    failure(m.Predict(reordered)),
-		"the result is nil":     failure((*LogisticModel)(nil).Predict(wine.X)),
-		"result is nil or":      failure(new(KNNModel).Predict(wine.X)),
+		"the result is nil":    failure((*LogisticModel)(nil).Predict(wine.X)),
+		"result is nil or":     failure(new(KNNModel).Predict(wine.X)),
 		"1 true classes and 0": failure(Accuracy([]int{1}, []int{})),
 		"class 1 has no name":  failure(Confusion([]int{1}, []int{0}, "a")),
 	} {

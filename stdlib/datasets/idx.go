@@ -2,8 +2,6 @@ package datasets
 
 import (
 	"bufio"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -16,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/npy"
 	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -82,7 +81,7 @@ func readIDXFile(ctx context.Context, path string) (shape []int, values []float6
 	defer func() { _ = f.Close() }()
 	shape, values, err = decodeIDX(ctx, f)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the file ends early; copy or download it again")
+		err = npy.ErrTruncated
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("datasets: %s: %w", path, err)
@@ -106,12 +105,9 @@ var idxTypes = map[byte]idxType{
 }
 
 func decodeIDX(ctx context.Context, file io.Reader) (shape []int, values []float64, err error) {
-	buffered := bufio.NewReader(file)
-	var r io.Reader = buffered
-	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-		if r, err = gzip.NewReader(buffered); err != nil {
-			return nil, nil, err
-		}
+	r, err := gunzipped(bufio.NewReader(file))
+	if err != nil {
+		return nil, nil, err
 	}
 	kind, shape, total, err := readIDXHeader(r)
 	if err != nil {

@@ -14,6 +14,7 @@ import p4 "github.com/eigenbook/eigenbook/stdlib/dimred"
 import p5 "github.com/eigenbook/eigenbook/stdlib/exercise"
 import p6 "github.com/eigenbook/eigenbook/stdlib/frame"
 import p7 "github.com/eigenbook/eigenbook/stdlib/labeled"
+import p8 "github.com/eigenbook/eigenbook/stdlib/sparse"
 
 // Archives holds every package's export data and doc comments.
 //
@@ -94,11 +95,14 @@ var Packages = []table{
 	}},
 	{Path: "github.com/eigenbook/eigenbook/stdlib/classify", Symbols: []entry{
 		{Name: "Accuracy", Value: p1.Accuracy},
+		{Name: "Classifier", Value: (*p1.Classifier)(nil)},
 		{Name: "Confusion", Value: p1.Confusion},
 		{Name: "ConfusionMatrix", Value: (*p1.ConfusionMatrix)(nil)},
 		{Name: "KNN", Value: p1.KNN},
 		{Name: "KNNModel", Value: (*p1.KNNModel)(nil)},
 		{Name: "KNNOptions", Value: (*p1.KNNOptions)(nil)},
+		{Name: "Load", Value: p1.Load},
+		{Name: "LoadContext", Value: p1.LoadContext},
 		{Name: "Logistic", Value: p1.Logistic},
 		{Name: "LogisticContext", Value: p1.LogisticContext},
 		{Name: "LogisticModel", Value: (*p1.LogisticModel)(nil)},
@@ -144,11 +148,15 @@ var Packages = []table{
 		{Name: "Portrait", Value: p3.Portrait},
 		{Name: "ReadIDX", Value: p3.ReadIDX},
 		{Name: "ReadIDXContext", Value: p3.ReadIDXContext},
+		{Name: "ReadMatrix", Value: p3.ReadMatrix},
+		{Name: "ReadMatrixContext", Value: p3.ReadMatrixContext},
 		{Name: "SCurve", Value: p3.SCurve},
 		{Name: "Set", Value: (*p3.Set)(nil)},
 		{Name: "Split", Value: p3.Split},
 		{Name: "SwissRoll", Value: p3.SwissRoll},
 		{Name: "Wine", Value: p3.Wine},
+		{Name: "WriteMatrix", Value: p3.WriteMatrix},
+		{Name: "WriteMatrixContext", Value: p3.WriteMatrixContext},
 	}},
 	{Path: "github.com/eigenbook/eigenbook/stdlib/dimred", Symbols: []entry{
 		{Name: "Affinities", Value: (*p4.Affinities)(nil)},
@@ -198,6 +206,10 @@ var Packages = []table{
 		{Name: "LLEContext", Value: p4.LLEContext},
 		{Name: "LLEOptions", Value: (*p4.LLEOptions)(nil)},
 		{Name: "LLEResult", Value: (*p4.LLEResult)(nil)},
+		{Name: "Load", Value: p4.Load},
+		{Name: "LoadContext", Value: p4.LoadContext},
+		{Name: "LoadStream", Value: p4.LoadStream},
+		{Name: "LoadStreamContext", Value: p4.LoadStreamContext},
 		{Name: "MDS", Value: p4.MDS},
 		{Name: "MDSContext", Value: p4.MDSContext},
 		{Name: "MDSOptions", Value: (*p4.MDSOptions)(nil)},
@@ -235,6 +247,7 @@ var Packages = []table{
 		{Name: "SVDOptions", Value: (*p4.SVDOptions)(nil)},
 		{Name: "SVDResult", Value: (*p4.SVDResult)(nil)},
 		{Name: "Scaler", Value: (*p4.Scaler)(nil)},
+		{Name: "ScalerTransformer", Value: (*p4.ScalerTransformer)(nil)},
 		{Name: "ScatterMatrices", Value: p4.ScatterMatrices},
 		{Name: "ScatterMatricesContext", Value: p4.ScatterMatricesContext},
 		{Name: "ShortestPaths", Value: p4.ShortestPaths},
@@ -248,6 +261,7 @@ var Packages = []table{
 		{Name: "TSNEContext", Value: p4.TSNEContext},
 		{Name: "TSNEOptions", Value: (*p4.TSNEOptions)(nil)},
 		{Name: "TSNEResult", Value: (*p4.TSNEResult)(nil)},
+		{Name: "Transformer", Value: (*p4.Transformer)(nil)},
 		{Name: "Trustworthiness", Value: p4.Trustworthiness},
 		{Name: "TrustworthinessContext", Value: p4.TrustworthinessContext},
 		{Name: "UMAP", Value: p4.UMAP},
@@ -310,5 +324,21 @@ var Packages = []table{
 		{Name: "Weight", Value: (*p7.Weight)(nil)},
 		{Name: "WeightsTable", Value: p7.WeightsTable},
 		{Name: "Wrap", Value: p7.Wrap},
+	}},
+	{Path: "github.com/eigenbook/eigenbook/stdlib/sparse", Symbols: []entry{
+		{Name: "Build", Value: p8.Build},
+		{Name: "CharacterPairs", Value: p8.CharacterPairs},
+		{Name: "CountOptions", Value: (*p8.CountOptions)(nil)},
+		{Name: "Counts", Value: p8.Counts},
+		{Name: "CountsContext", Value: p8.CountsContext},
+		{Name: "EnglishStopWords", Value: p8.EnglishStopWords},
+		{Name: "From", Value: p8.From},
+		{Name: "Load", Value: p8.Load},
+		{Name: "Matrix", Value: (*p8.Matrix)(nil)},
+		{Name: "New", Value: p8.New},
+		{Name: "TFIDF", Value: p8.TFIDF},
+		{Name: "TFIDFOptions", Value: (*p8.TFIDFOptions)(nil)},
+		{Name: "TFIDFResult", Value: (*p8.TFIDFResult)(nil)},
+		{Name: "Words", Value: p8.Words},
 	}},
 }
