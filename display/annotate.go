@@ -123,6 +123,29 @@ func (f *Figure) addEntry(name string, key chart.Key) (style chart.Style) {
 	return style
 }
 
+// Ellipses draws a confidence ellipse around each class, in its colour. Level is
+// the share of a normal population that it would hold, such as 0.95. A class needs
+// three points. It also works on [Pairs] and [Biplot].
+func (f *Figure) Ellipses(level float64) *Figure {
+	return f.changeEach("Ellipses", func(f *Figure) error {
+		switch {
+		case !(level > 0 && level < 1):
+			return fmt.Errorf("got %g; want a level between 0 and 1, such as 0.95", level)
+		case f.pairs != nil:
+			f.pairs.Level = level
+			return nil
+		case f.points == nil || f.space != nil || f.chart.Legend.OnAxis:
+			return errors.New("this figure has no points in a plane")
+		}
+		ellipses := chart.Ellipses(f.points, level)
+		if len(ellipses) == 0 {
+			return errors.New("no class has the three points that an ellipse needs")
+		}
+		f.putUnderPoints(ellipses...)
+		return nil
+	})
+}
+
 // Highlight draws a ring around the points of the given rows.
 func (f *Figure) Highlight(rows ...int) *Figure {
 	return f.changePoints("Highlight", func(f *Figure) error {

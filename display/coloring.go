@@ -2,6 +2,7 @@ package display
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -75,10 +77,14 @@ func byNumber(labels []int) (c coloring, err error) {
 		return c, err
 	}
 	c.numbers = classes.Values
-	for i, number := range c.numbers {
+	numbered := c.numbers
+	if len(numbered) > 1 && numbered[0] == -1 && numbered[1] == 0 { // clusters, and HDBSCAN's noise
+		c.entries, numbered = []chart.Entry{{Name: "-1", Style: chart.Noise}}, numbered[1:]
+	}
+	for i, number := range numbered {
 		style := chart.Style(i)
 		// A small number keeps its look in a figure that lacks some classes.
-		if c.numbers[0] >= 0 && c.numbers[len(c.numbers)-1] < chart.Colors {
+		if numbered[0] >= 0 && numbered[len(numbered)-1] < 2*chart.Colors {
 			style = chart.Style(number)
 		}
 		c.entries = append(c.entries, chart.Entry{Name: strconv.Itoa(number), Style: style})
@@ -90,29 +96,69 @@ func byName(labels []string) (c coloring, err error) {
 	var classes labeled.Classes
 	c.class, classes, err = encodeClasses(labels)
 	for i, name := range classes.Names {
-		c.entries = append(c.entries, chart.Entry{Name: cmp.Or(name, "(blank)"), Style: chart.Style(i)})
+		c.entries = append(c.entries, chart.Entry{Name: cmp.Or(name, locale.Text("(blank)")), Style: chart.Style(i)})
 	}
 	return c, err
 }
 
-// addPoints draws the figure's rows, and explains their colours in the legend.
+// classOf returns a row's index in entries, or 0 if there are no classes.
+func (c coloring) classOf(row int) int {
+	if c.class == nil {
+		return 0
+	}
+	return c.class[row]
+}
+
+// addPoints draws the figure's rows.
 func (f *Figure) addPoints(x, y []float64, c coloring) {
-	f.points, f.classes = &chart.Points{X: x, Y: y}, c.numbers
-	f.summary += ": " + count(len(x), "point")
+	f.points = f.colorRows(c, len(x))
+	f.points.X, f.points.Y = x, y
+	f.chart.Add(f.points)
+}
+
+// colorRows returns points that have looks but no places, and explains the looks in the legend.
+func (f *Figure) colorRows(c coloring, rows int) *chart.Points {
+	points := &chart.Points{}
+	f.classes = c.numbers
+	f.summary += ": " + count(rows, "point")
 	switch {
 	case c.values != nil:
-		f.points.Values = c.values
-		f.points.Scale = &chart.Scale{Range: chart.RangeOf(c.values).Padded(0)}
-		f.chart.Legend.Scale = f.points.Scale
+		points.Values = c.values
+		points.Scale = &chart.Scale{Range: chart.RangeOf(c.values).Padded(0)}
+		f.chart.Legend.Scale = points.Scale
 	case c.class != nil:
-		f.points.Styles = make([]chart.Style, len(x))
+		points.Styles = make([]chart.Style, rows)
 		for row, class := range c.class {
-			f.points.Styles[row] = c.entries[class].Style
+			points.Styles[row] = c.entries[class].Style
 		}
 		f.chart.Legend.Entries = c.entries
 		f.summary += " in " + count(len(c.entries), "class")
 	default:
 		f.addEntry("", chart.MarkerKey) // for Legend to name
 	}
-	f.chart.Add(f.points)
+	return points
+}
+
+// readValues checks values that by may split into classes, and lists those in
+// the legend. Without classes there is one entry, which has no name.
+func (f *Figure) readValues(values []float64, by any) (coloring, error) {
+	if len(values) == 0 {
+		return coloring{}, errors.New("there are no values")
+	}
+	c, err := newColoring(by, len(values))
+	if err != nil {
+		return c, err
+	}
+	if c.values != nil {
+		return c, errors.New("cannot split by values: want nil or classes ([]int or []string)")
+	}
+	if c.class == nil {
+		c.entries = []chart.Entry{{}}
+	}
+	for i := range c.entries {
+		c.entries[i].Key = chart.BoxKey
+	}
+	f.classes, f.chart.Legend.Entries = c.numbers, c.entries
+	f.summary += ": " + count(len(values), "value")
+	return c, f.noteMissing(countMissing(values), len(values), "value")
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -41,8 +42,8 @@ func Scree(result any) *Figure {
 		if isList {
 			shares = f.asShares(shares)
 		}
-		bars := &chart.Bars{Heights: slices.Clone(shares), First: 1, Pitch: 1, Width: 0.8, Style: f.addEntry("Individual", chart.BoxKey)}
-		steps := &chart.Line{Points: chart.Points{Style: f.addEntry("Cumulative", chart.LineKey)}}
+		bars := &chart.Bars{Heights: slices.Clone(shares), First: 1, Pitch: 1, Width: 0.8, Style: f.addEntry(locale.Text("Individual"), chart.BoxKey)}
+		steps := &chart.Line{Points: chart.Points{Style: f.addEntry(locale.Text("Cumulative"), chart.LineKey)}}
 		for i, total := range floats.CumSum(make([]float64, len(shares)), shares) {
 			steps.X, steps.Y = append(steps.X, float64(i)+0.5, float64(i)+1.5), append(steps.Y, total, total)
 		}
@@ -50,7 +51,7 @@ func Scree(result any) *Figure {
 		x.Tick.Marker, x.Min, x.Max = chart.Numbers{Whole: true}, 0.3, float64(len(shares))*1.01+0.6
 		f.chart.Grounded = true
 		f.chart.Add(chart.Rules{}, bars, steps)
-		f.Axes("Component", "Explained variance")
+		f.Axes(locale.Text("Component"), locale.Text("Explained variance"))
 		f.summary += ": " + count(len(shares), "component")
 		return nil
 	})
@@ -67,7 +68,7 @@ func (f *Figure) asShares(values []float64) []float64 {
 		return values
 	}
 	f.chart.Plot.Y.Tick.Marker = chart.Numbers{Percent: true}
-	f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("100%% = %.4g, the sum of the values", total))
+	f.chart.Notes = append(f.chart.Notes, locale.Sprintf("100%% = %.4g, the sum of the values", total))
 	return floats.ScaleTo(make([]float64, len(values)), 1/total, values)
 }
 
@@ -91,7 +92,7 @@ func Biplot(result Linear, by any) *Figure {
 		}
 		arrows := variableArrows(axes)
 		if len(arrows) > maxArrows {
-			f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("The %d longest of %d arrows", maxArrows, len(arrows)))
+			f.chart.Notes = append(f.chart.Notes, locale.Sprintf("The %d longest of %d arrows", maxArrows, len(arrows)))
 			arrows = arrows[:maxArrows]
 		}
 		x, y := chart.RangeOf(f.points.X), chart.RangeOf(f.points.Y)
@@ -124,7 +125,7 @@ func componentNames(axes labeled.Axes, withShares bool) []string {
 	_, k := axes.Loadings.Dims()
 	names := make([]string, k)
 	for j := range names {
-		if names[j] = fmt.Sprint("Component ", j+1); j < len(axes.Components) {
+		if names[j] = locale.Sprintf("Component %d", j+1); j < len(axes.Components) {
 			names[j] = axes.Components[j]
 		}
 		if withShares && j < len(axes.Shares) {

@@ -39,6 +39,7 @@ type Figure struct {
 	labels    *chart.Labels
 	space     *chart.Space
 	tiles     *chart.Tiles
+	pairs     *chart.Pairs
 	histogram *histogram
 	explorer  *explorer
 }

@@ -61,7 +61,7 @@ func (f *Figure) addEdges(neighbors [][]int) error {
 	return nil
 }
 
-func (f *Figure) putUnderPoints(layer chart.Layer) {
-	f.chart.Layers = slices.Insert(f.chart.Layers, slices.Index(f.chart.Layers, chart.Layer(f.points)), layer)
+func (f *Figure) putUnderPoints(layers ...chart.Layer) {
+	f.chart.Layers = slices.Insert(f.chart.Layers, slices.Index(f.chart.Layers, chart.Layer(f.points)), layers...)
 	f.chart.Fit()
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -27,7 +28,8 @@ func Heatmap(m mat.Matrix) *Figure {
 }
 
 func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
-	const maxCells = 40 // each way, to be drawn one by one
+	const maxCells = 40    // each way, to be drawn one by one
+	const maxNumbered = 20 // rows or columns without names, that each get their number
 	rows, cols := m.Dims()
 	field, err := f.readField(m, chart.Sequential)
 	if err != nil {
@@ -48,10 +50,10 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 	x, y := chart.Names(namesOrNumbers(columnLabels, cols)), chart.Names(namesOrNumbers(rowLabels, rows))
 	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
 	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}} // row 0 is at the top
-	if rowLabels == nil && rows > maxCells {
+	if rowLabels == nil && rows > maxNumbered {
 		p.Y.Tick.Marker = chart.Numbers{Whole: true}
 	}
-	if columnLabels == nil && cols > maxCells {
+	if columnLabels == nil && cols > maxNumbered {
 		p.X.Tick.Marker = chart.Numbers{Whole: true}
 	}
 	p.X.Width, p.Y.Width, p.X.Tick.Length, p.Y.Tick.Length = 0, 0, 2, 2
@@ -66,11 +68,14 @@ func (f *Figure) heatmap(m mat.Matrix, rowLabels, columnLabels []string) error {
 	} else if cols <= 6 {
 		width = max(60*float64(cols), 120)
 	}
-	f.chart.Size = chart.Pixels(width+26, height+34)
-	f.chart.Size.X += y.Width()
-	if columnLabels != nil && x.Width()+4 > chart.Pixels(width/float64(cols), 0).X {
-		f.chart.Size.Y += x.Width() * 0.7 // they will be slanted
+	size := chart.Pixels(width, height)
+	if rowLabels != nil {
+		size.Y = max(size.Y, y.Beside())
 	}
+	if columnLabels != nil {
+		size = size.Add(x.Under(size.X))
+	}
+	f.chart.Size = size.Add(chart.Pixels(26, 34)).Add(vg.Point{X: y.Width()})
 	return nil
 }
 

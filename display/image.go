@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -132,7 +133,7 @@ func Images(X mat.Matrix, width int) *Figure {
 		}
 		shown := min(rows, maxTiles)
 		if shown < rows {
-			f.chart.Notes = []string{fmt.Sprintf("The first %d of %d images", shown, rows)}
+			f.chart.Notes = []string{locale.Sprintf("The first %d of %d images", shown, rows)}
 		}
 		values := make([]float64, shown*cols)
 		for i := range shown {

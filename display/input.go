@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // dims returns the size of a matrix that has something to draw.
@@ -63,7 +63,7 @@ func (f *Figure) noteMissing(missing, total int, noun string) error {
 		return fmt.Errorf("nothing to draw: every %s is NaN or infinite", noun)
 	}
 	if missing > 0 {
-		f.chart.Notes = append(f.chart.Notes, fmt.Sprintf("Not drawn: %s with NaN or Inf", count(missing, noun)))
+		f.chart.Notes = append(f.chart.Notes, locale.Sprintf("Not drawn: %s with NaN or Inf", localCount(missing, noun)))
 	}
 	return nil
 }
@@ -75,13 +75,6 @@ func (f *Figure) readPoints(points mat.Matrix, k int, by any) ([][]float64, colo
 	}
 	colors, err := newColoring(by, len(columns[0]))
 	return columns, colors, err
-}
-
-func axisNames(points mat.Matrix, k int) []string {
-	if names := labeled.ColumnNames(points); names != nil {
-		return names[:k]
-	}
-	return []string{"Dimension 1", "Dimension 2", "Dimension 3"}[:k]
 }
 
 // describe names the type of an unsuitable argument.
@@ -101,4 +94,12 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// localCount is count in the chosen language.
+func localCount(n int, noun string) string {
+	if locale.Chinese() {
+		return strconv.Itoa(n) + " " + map[string]string{"row": "行", "value": "个值"}[noun]
+	}
+	return count(n, noun)
 }

@@ -10,8 +10,9 @@ import (
 // maxPanels keeps each panel large enough to read.
 const maxPanels = 100
 
-// Panels puts figures side by side, in rows, to compare them. A legend that they
-// have in common is drawn once. Title, Footnote, Size and Columns apply to the
+// Panels puts figures side by side, in rows, to compare them. A class gets the same
+// colour in all, and a legend that they have in common is drawn once.
+// Title, Footnote, Size and Columns apply to the
 // whole; every other setter changes each of the figures. Panels among the
 // figures give their own figures, in order.
 func Panels(figures ...*Figure) *Figure {
@@ -34,6 +35,7 @@ func Panels(figures ...*Figure) *Figure {
 		for _, panel := range f.panels {
 			f.grid.Charts = append(f.grid.Charts, panel.chart)
 		}
+		f.grid.MatchStyles()
 		f.chart = f.grid.Charts[0]
 		f.summary += ": " + count(n, "figure")
 		return nil

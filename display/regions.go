@@ -50,9 +50,9 @@ func RegionsContext(ctx context.Context, classifier Predictor, points mat.Matrix
 		if err != nil {
 			return err
 		}
-		shading := f.shade(classes)
+		shading := func() image.Image { return f.shade(classes) } // when drawn, as Colors may come first
 		f.chart.Margin, f.points.Outlined = 0, true
-		f.putUnderPoints(&chart.Picture{X: plane.x, Y: plane.y, Image: func() image.Image { return shading }})
+		f.putUnderPoints(&chart.Picture{X: plane.x, Y: plane.y, Image: shading})
 		if f.chart.Aspect == chart.EqualFrame {
 			f.suitSizeToRanges()
 		}

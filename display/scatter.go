@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -32,7 +34,7 @@ func (f *Figure) scatter(points mat.Matrix, by any) error {
 		return err
 	}
 	f.addPoints(xy[0], xy[1], colors)
-	f.Axes(axisNames(points, 2)...)
+	f.Axes(columnNames(points, 2)...)
 	f.chart.Size = chart.Pixels(460, 380)
 	if inSameUnits(points, xy) {
 		f.chart.Aspect = chart.EqualRanges
@@ -76,7 +78,7 @@ func (f *Figure) scatter3D(points mat.Matrix, by any) error {
 		return err
 	}
 	f.addPoints(xyz[0], xyz[1], colors)
-	f.space = &chart.Space{Data: [3][]float64(xyz), Names: [3]string(axisNames(points, 3)), Points: f.points,
+	f.space = &chart.Space{Data: [3][]float64(xyz), Names: [3]string(columnNames(points, 3)), Points: f.points,
 		Equal: inSameUnits(points, xyz), Azimuth: -72, Elevation: 14}
 	f.chart.Layers = []chart.Layer{f.space, f.points}
 	f.chart.Aspect, f.chart.Margin, f.chart.Size = chart.EqualRanges, 0.01, chart.Pixels(490, 420)
@@ -119,7 +121,6 @@ func (f *Figure) strip(points mat.Matrix, by any) error {
 		return err
 	}
 	strips := make(chart.Names, max(len(colors.entries), 1))
-	nameStrips(strips, colors.entries)
 	y, jitter := make([]float64, len(x[0])), rand.New(rand.NewPCG(1, 1))
 	for row := range y {
 		y[row] = 0.36 * (jitter.Float64() - 0.5)
@@ -131,15 +132,26 @@ func (f *Figure) strip(points mat.Matrix, by any) error {
 	p.Y.Tick.Marker, p.Y.Min, p.Y.Max = strips, -0.6, float64(len(strips))-0.4
 	f.chart.Add(chart.Rules{})
 	f.addPoints(x[0], y, colors)
-	f.Axes(axisNames(points, 1)...)
+	f.Axes(columnNames(points, 1)...)
 	f.chart.Legend.OnAxis = colors.class != nil
+	f.nameClassesOnAxis()
 	f.chart.Size = chart.Pixels(460, min(110+45*float64(len(strips)), 200+16*float64(len(strips)), 900))
+	f.chart.Size = vg.Point{X: f.chart.Size.X + max(0, strips.Width()-50), Y: max(f.chart.Size.Y, strips.Beside()+50)}
 	return nil
 }
 
-// nameStrips puts the classes' names on the y axis, the first at the top.
-func nameStrips(strips chart.Names, entries []chart.Entry) {
-	for i, entry := range entries[:min(len(entries), len(strips))] {
-		strips[len(strips)-1-i] = entry.Name
+// nameClassesOnAxis copies the legend's names to the axis that stands in for it:
+// from the left, or from the top.
+func (f *Figure) nameClassesOnAxis() {
+	if !f.chart.Legend.OnAxis {
+		return
+	}
+	names, _ := f.chart.Plot.X.Tick.Marker.(chart.Names)
+	if strips, ok := f.chart.Plot.Y.Tick.Marker.(chart.Names); ok {
+		names = strips
+		defer slices.Reverse(names)
+	}
+	for i := range names {
+		names[i] = f.chart.Legend.Entries[i].Name
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 // Lines draws each list of y values against x. A nil x counts from 0. A NaN
@@ -32,7 +33,7 @@ func seriesName(i, n int) string {
 	if n == 1 {
 		return ""
 	}
-	return fmt.Sprint("Series ", i+1)
+	return locale.Sprintf("Series %d", i+1)
 }
 
 func areWhole(values []float64) bool {
@@ -75,11 +76,15 @@ func Bars(names []string, values ...[]float64) *Figure {
 		if n := len(values) * len(values[0]); n > maxBars {
 			return fmt.Errorf("%d bars are more than %d: use Lines or Histogram", n, maxBars)
 		}
-		if names == nil {
+		numbered := names == nil
+		if numbered {
 			names = namesOrNumbers(nil, len(values[0]))
 		}
-		p, labels := f.chart.Plot, chart.Names(slices.Clone(names))
-		p.X.Tick.Marker, p.X.Min, p.X.Max = labels, -0.6, float64(len(names))-0.4
+		size := f.chart.Size
+		f.nameColumns(slices.Clone(names))
+		if numbered {
+			f.chart.Size, f.chart.Plot.X.Tick.Marker = size, chart.Numbers{Whole: true}
+		}
 		f.chart.Grounded = true
 		f.chart.Add(chart.Rules{})
 		width, missing := 0.76/float64(len(values)), 0
@@ -91,12 +96,16 @@ func Bars(names []string, values ...[]float64) *Figure {
 			f.chart.Add(&chart.Bars{Heights: slices.Clone(heights), First: (float64(i)+0.5)*width - 0.38, Pitch: 1, Width: width,
 				Style: f.addEntry(seriesName(i, len(values)), chart.BoxKey)})
 		}
-		if labels.Width()+4 > chart.Pixels(440/float64(len(names)), 0).X {
-			f.chart.Size.Y += labels.Width() * 0.5 // they will be slanted
-		}
 		f.summary += ": " + count(len(names)*len(values), "bar")
 		return f.noteMissing(missing, len(names)*len(values), "value")
 	})
+}
+
+// nameColumns puts names along the x axis, and makes the figure large enough for all.
+func (f *Figure) nameColumns(names chart.Names) {
+	x := &f.chart.Plot.X
+	x.Tick.Marker, x.Min, x.Max = names, -0.6, float64(len(names))-0.4
+	f.chart.Size = f.chart.Size.Add(names.Under(f.chart.Size.X - chart.Pixels(70, 0).X))
 }
 
 func countMissing(values []float64) (missing int) {

@@ -71,14 +71,7 @@ func (f *Figure) Axes(names ...string) *Figure {
 // classes are numbers and more names are given, class i takes names[i].
 func (f *Figure) Legend(names ...string) *Figure {
 	return f.changeEach("Legend", func(f *Figure) error {
-		entries, names := f.chart.Legend.Entries, names
-		if len(names) > len(entries) && len(f.classes) > 0 && slices.Min(f.classes) >= 0 && slices.Max(f.classes) < len(names) {
-			all := names
-			names = nil
-			for _, class := range f.classes {
-				names = append(names, all[class])
-			}
-		}
+		entries, names := f.chart.Legend.Entries, f.forEntries(names)
 		// Lines and points added later came with their own names.
 		if len(names) > len(entries) || len(names) < len(f.classes) {
 			return fmt.Errorf("%d names for %d entries", len(names), len(entries))
@@ -86,11 +79,20 @@ func (f *Figure) Legend(names ...string) *Figure {
 		for i, name := range names {
 			entries[i].Name = name
 		}
-		if strips, ok := f.chart.Plot.Y.Tick.Marker.(chart.Names); ok && f.chart.Legend.OnAxis {
-			nameStrips(strips, entries)
-		}
+		f.nameClassesOnAxis()
 		return nil
 	})
+}
+
+// forEntries picks, from a list with an item for each class number, those of the figure's classes.
+func (f *Figure) forEntries(all []string) (picked []string) {
+	if len(all) <= len(f.chart.Legend.Entries) || len(f.classes) == 0 || slices.Min(f.classes) < 0 || slices.Max(f.classes) >= len(all) {
+		return all
+	}
+	for _, class := range f.classes {
+		picked = append(picked, all[class])
+	}
+	return picked
 }
 
 // LegendTitle sets the heading of the legend, or the name of the colour bar.
@@ -192,7 +194,7 @@ func (f *Figure) changePlane(name string, edit func(f *Figure) error) *Figure {
 		if f.space != nil {
 			return errors.New("this figure has no plane with x and y axes: draw two columns, not three")
 		}
-		if f.tiles != nil {
+		if f.tiles != nil || f.pairs != nil {
 			return errors.New("this figure has no plane with x and y axes")
 		}
 		return edit(f)
@@ -214,20 +216,29 @@ func (f *Figure) ColorRange(low, high float64) *Figure {
 // PointSize sets the markers' diameter in screen pixels. By default it suits
 // their number.
 func (f *Figure) PointSize(diameter float64) *Figure {
-	return f.changePoints("PointSize", func(f *Figure) error {
+	return f.changeEach("PointSize", func(f *Figure) error {
+		points := f.points
+		if f.pairs != nil {
+			points = f.pairs.Points
+		}
+		if points == nil {
+			return errNoPoints
+		}
 		if !(diameter >= 0.5 && diameter <= 50) {
 			return fmt.Errorf("got %g; want 0.5 to 50 pixels", diameter)
 		}
-		f.points.Radius = chart.Pixels(diameter/2, 0).X
+		points.Radius = chart.Pixels(diameter/2, 0).X
 		return nil
 	})
 }
+
+var errNoPoints = errors.New("this figure has no points, or several for each row")
 
 // changePoints is changeEach for edits that need a point for each row.
 func (f *Figure) changePoints(name string, edit func(f *Figure) error) *Figure {
 	return f.changeEach(name, func(f *Figure) error {
 		if f.points == nil {
-			return errors.New("this figure has no points")
+			return errNoPoints
 		}
 		return edit(f)
 	})

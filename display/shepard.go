@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/display/internal/chart"
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 // Shepard draws, for pairs of rows, their distance in the embedding against
@@ -47,7 +48,7 @@ func Shepard(X, embedding mat.Matrix) *Figure {
 		f.chart.Grounded, f.chart.Size, f.points.Faint = true, chart.Pixels(420, 380), len(pairs) > 500
 		f.chart.Plot.X.Min = 0
 		f.chart.Add(chart.Guide{X: chart.NaN, Y: chart.NaN})
-		f.Axes("Original distance", "Embedded distance")
+		f.Axes(locale.Text("Original distance"), locale.Text("Embedded distance"))
 		return nil
 	})
 }

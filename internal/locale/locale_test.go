@@ -14,9 +14,9 @@ import (
 )
 
 func TestSet(t *testing.T) {
-	for _, c := range [][2]string{{"zh", "频数"}, {"EN", "count"}, {"zh_CN", "频数"}, {"en-GB", "count"}} {
-		if err := Set(c[0]); err != nil || Text("count") != c[1] || Sprintf("no key %d", 12345) != "no key 12345" {
-			t.Errorf("%s: got %q, %v", c[0], Text("count"), err)
+	for _, c := range [][2]string{{"zh", "频数"}, {"EN", "Count"}, {"zh_CN", "频数"}, {"en-GB", "Count"}} {
+		if err := Set(c[0]); err != nil || Text("Count") != c[1] || Sprintf("no key %d", 12345) != "no key 12345" {
+			t.Errorf("%s: got %q, %v", c[0], Text("Count"), err)
 		}
 	}
 	for _, tag := range []string{"", "fr", "chinese"} {

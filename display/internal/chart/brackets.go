@@ -46,3 +46,15 @@ func (b Brackets) Plot(c draw.Canvas, p *plot.Plot) {
 		line(shared, corners[0], corners[1])
 	}
 }
+
+func (b Brackets) eachStyle(visit func(*Style)) {
+	seen := map[*Style]bool{nil: true} // the arms of a cluster share one
+	for _, bracket := range b {
+		for _, style := range bracket.Style {
+			if !seen[style] {
+				seen[style] = true
+				visit(style)
+			}
+		}
+	}
+}

@@ -3,7 +3,6 @@
 package chart
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -11,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/eigenbook/eigenbook/display/internal/canvas"
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 // Layer is one set of marks.
@@ -166,5 +166,5 @@ func (c *Chart) notes() []string {
 	if c.offAxis == 0 {
 		return c.Notes
 	}
-	return append([]string{fmt.Sprintf("Values off the log axis (zero or negative): %d", c.offAxis)}, c.Notes...)
+	return append([]string{locale.Sprintf("Values off the log axis (zero or negative): %d", c.offAxis)}, c.Notes...)
 }

@@ -17,26 +17,6 @@ var (
 	gridLine = draw.LineStyle{Color: rgb(0xe4e4e4), Width: 0.6}
 )
 
-// palette is Petroff's ten colours, which stay apart under the common kinds of
-// colour blindness (arXiv:2107.02270), with the greys moved back.
-var palette = [...]uint32{0x3f90da, 0xffa90e, 0xbd1f01, 0x832db6, 0x94a4a2, 0xa96b59, 0x92dadd, 0xe76300, 0xb9ac70, 0x717581}
-
-// Style numbers the looks of series: each has a colour and a marker.
-type Style int
-
-const (
-	// Colors is how many styles there are before the colours come round again.
-	Colors = len(palette)
-	// Contrasting is the first style that stands out against the Sequential ramp.
-	Contrasting Style = 2
-)
-
-// Color returns the style's colour.
-func (s Style) Color() color.NRGBA { return rgb(palette[int(s)%len(palette)]) }
-
-// Tint returns the style's colour made pale, as a background for its markers.
-func (s Style) Tint() color.NRGBA { return mix(white, s.Color(), 0.22) }
-
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
 }

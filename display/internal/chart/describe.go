@@ -118,7 +118,7 @@ func (c *Chart) Describe(size vg.Point, rows *Points, space *Space) *Description
 }
 
 func (d *Description) lookOf(style Style, fill color.NRGBA) uint16 {
-	l := look{int(style) % len(shapes), fill, style}
+	l := look{style.shape(), fill, style}
 	if _, known := d.lookIndex[l]; !known {
 		d.lookIndex[l], d.Looks = uint16(len(d.Looks)), append(d.Looks, l)
 	}
@@ -148,6 +148,8 @@ func (d *Description) addLayer(layer Layer) {
 		d.addPoints(l, true)
 	case *Line:
 		d.Lines = append(d.Lines, describedLine{d.addPoints(&l.Points, l.Marked), l.Style.Color()})
+	case *Ellipse:
+		d.Lines = append(d.Lines, describedLine{d.addPoints(&l.Points, false), l.Style.Color()})
 	case *Route:
 		drawn := slices.DeleteFunc(slices.Clone(l.Rows), func(row int) bool { return !l.Points.Has(row) })
 		d.Lines = append(d.Lines, describedLine{drawn, l.Style.Color()})

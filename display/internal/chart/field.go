@@ -156,7 +156,7 @@ func (t *Tiles) Plot(c draw.Canvas, _ *plot.Plot) {
 		}
 	})
 	style := aligned(textStyle(smallSize), draw.XCenter, middle)
-	for i, text := range t.Captions {
-		c.FillText(style, topLeft(i).Add(vg.Point{X: width / 2, Y: -height - rowHeight/2}), oneLine(style, text, pitch.X))
+	for i, text := range (nameBox{style, pitch.X, 1}).fit(t.Captions) {
+		c.FillText(style, topLeft(i).Add(vg.Point{X: width / 2, Y: -height - rowHeight/2}), text)
 	}
 }

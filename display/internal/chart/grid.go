@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -18,16 +20,13 @@ func (g *Grid) rows() int { return (len(g.Charts) + g.Columns - 1) / g.Columns }
 // legends returns the legend that stands beside the whole grid, and those that
 // stay with each chart.
 func (g *Grid) legends() (shared Legend, own []Legend) {
-	common, count := true, 0
 	for _, c := range g.Charts {
 		own = append(own, c.Legend)
-		if !c.Legend.isEmpty() {
-			common = common && (count == 0 || shared.equal(c.Legend))
+		if shared.isEmpty() || len(c.Legend.named()) > len(shared.named()) {
 			shared = c.Legend
-			count++
 		}
 	}
-	if !common {
+	if slices.ContainsFunc(own, func(l Legend) bool { return !l.isEmpty() && !shared.includes(l) }) {
 		return Legend{}, own
 	}
 	return shared, make([]Legend, len(g.Charts))
@@ -47,11 +46,11 @@ func (g *Grid) NaturalSize() vg.Point {
 	for i, c := range g.Charts {
 		size := c.Size.Scale(min(1, most/c.Size.X))
 		size.Y += min(c.Size.Y-size.Y, 16) // the labels do not shrink
-		size = size.Add(c.captionSize(size.X)).Add(vg.Point{X: own[i].width(size.Y * 0.8)})
+		size = size.Add(c.captionSize(size.X)).Add(vg.Point{X: own[i].beside(size).width()})
 		cell = vg.Point{X: max(cell.X, size.X), Y: max(cell.Y, size.Y)}
 	}
 	size := vg.Point{X: cell.X * vg.Length(g.Columns), Y: cell.Y * vg.Length(g.rows())}
-	return size.Add(vg.Point{X: shared.width(size.Y * 0.75), Y: g.title(size.X).room() + g.footnote(size.X).room()})
+	return size.Add(vg.Point{X: shared.beside(size).width(), Y: g.title(size.X).room() + g.footnote(size.X).room()})
 }
 
 // Draw draws the grid in the whole of the canvas.
@@ -59,8 +58,8 @@ func (g *Grid) Draw(c draw.Canvas) error {
 	shared, own := g.legends()
 	title, footnote := g.title(c.Size().X), g.footnote(c.Size().X)
 	area := draw.Crop(c, 0, 0, footnote.room(), -title.room())
-	legendHeight := area.Size().Y * 0.75
-	area.Max.X -= shared.width(legendHeight)
+	legend := shared.within(area)
+	area.Max.X -= legend.width()
 
 	tiles := draw.Tiles{Cols: g.Columns, Rows: g.rows()}
 	layouts := make([]*layout, len(g.Charts))
@@ -87,7 +86,7 @@ func (g *Grid) Draw(c draw.Canvas) error {
 	}
 	title.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, c.Max.Y-border)
 	footnote.draw(draw.Crop(c, border, -border, 0, 0), area.Center().X, area.Min.Y)
-	shared.draw(area, area.Max.X-border, frames, legendHeight)
+	legend.draw(area, area.Max.X-border, frames)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -57,18 +58,20 @@ func (l *Labels) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 	}
 	items = slices.DeleteFunc(items, func(item Label) bool { return item.Text == "" || !c.Contains(locate(item.X, item.Y)) })
+	var texts []string
 	for _, item := range items {
-		room.anchors = append(room.anchors, locate(item.X, item.Y))
+		room.anchors, texts = append(room.anchors, locate(item.X, item.Y)), append(texts, item.Text)
 	}
 	style := aligned(textStyle(smallSize), draw.XCenter, middle)
+	texts = nameBox{style, min(nameRoom(c.Size().X), c.Size().X-2), 2}.fit(texts)
 	boxes := make([]vg.Rectangle, len(items))
 	for i, item := range items {
 		side := preference{strength: 1}
 		if item.Arrow {
 			side = preference{angle(room.anchors[i].Sub(locate(item.FromX, item.FromY))), 60}
 		}
-		items[i].Text = oneLine(style, item.Text, min(nameWidth, c.Size().X-2))
-		boxes[i] = room.place(room.anchors[i], vg.Point{X: style.Width(items[i].Text) + 2, Y: smallSize + 2}, side)
+		size := vg.Point{X: style.Width(texts[i]) + 2, Y: smallSize + 2 + lineHeight*vg.Length(strings.Count(texts[i], "\n"))}
+		boxes[i] = room.place(room.anchors[i], size, side)
 		if item.Arrow {
 			c.FillPolygon(faded(white, 0.7), corners(boxes[i]))
 		}
@@ -78,7 +81,7 @@ func (l *Labels) Plot(c draw.Canvas, p *plot.Plot) {
 		if edge := nearest(box, at); length(edge.Sub(at)) > room.gap+2 {
 			c.StrokeLines(draw.LineStyle{Color: faintInk, Width: 0.5}, []vg.Point{at, edge})
 		}
-		c.FillText(style, box.Min.Add(box.Max).Scale(0.5), items[i].Text)
+		c.FillText(style, box.Min.Add(box.Max).Scale(0.5), texts[i])
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -12,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/eigenbook/eigenbook/display/internal/typeset"
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 const (
@@ -24,9 +26,12 @@ var errTooSmall = errors.New("the labels and legend leave no room for the data: 
 
 // NaturalSize is the size at which the chart looks best.
 func (c *Chart) NaturalSize() vg.Point {
-	size := c.Size.Add(c.captionSize(c.Size.X))
-	size.X += c.Legend.width(c.Size.Y * 0.8)
-	return size
+	size, legend := c.Size, c.Legend.beside(c.Size)
+	for scale := vg.Length(1.15); legend.leftOut > 0 && scale < 1.8; scale += 0.15 { // the data grows with a long legend
+		size = c.Size.Scale(scale)
+		legend = c.Legend.beside(size)
+	}
+	return size.Add(c.captionSize(size.X)).Add(vg.Point{X: legend.width()})
 }
 
 // captionSize is the room that the title and notes add to a chart of a given width.
@@ -35,8 +40,8 @@ func (c *Chart) captionSize(width vg.Length) vg.Point {
 	return vg.Point{Y: title.room() + notes.room()}
 }
 
-func (c *Chart) captions(width vg.Length) (title, notes caption) {
-	return newCaption(withFallbacks(c.Plot.Title.TextStyle), c.Plot.Title.Text, width), smallPrint(strings.Join(c.notes(), "\n"), width)
+func (c *Chart) captions(width vg.Length, moreNotes ...string) (title, notes caption) {
+	return newCaption(withFallbacks(c.Plot.Title.TextStyle), c.Plot.Title.Text, width), smallPrint(strings.Join(slices.Concat(c.notes(), moreNotes), "\n"), width)
 }
 
 func smallPrint(text string, width vg.Length) caption {
@@ -62,12 +67,26 @@ type layout struct {
 	area         draw.Canvas // the axes with their labels
 	frame        draw.Canvas // the data
 	title, notes caption
-	legend       Legend
-	legendHeight vg.Length
+	legend       legendPlan
+	nameStep     int // above 1 if an axis skips names
 }
 
 func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
-	l := &layout{plot: *c.Plot, cell: cell, legend: legend}
+	l, err := c.layOutWith(cell, legend)
+	if err != nil || l.nameStep <= 1 || c.Footnote != nil {
+		return l, err
+	}
+	note := func() string {
+		return locale.Sprintf("One name in %d is shown: a larger Size shows more of them", l.nameStep)
+	}
+	if l, err = c.layOutWith(cell, legend, note()); err == nil { // the note takes room, which may change the step
+		_, l.notes = c.captions(cell.Size().X-2*border, note())
+	}
+	return l, err
+}
+
+func (c *Chart) layOutWith(cell draw.Canvas, legend Legend, notes ...string) (*layout, error) {
+	l := &layout{plot: *c.Plot, cell: cell}
 	p := &l.plot
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		if err := checkAxis(*axis); err != nil {
@@ -79,10 +98,10 @@ func (c *Chart) layOut(cell draw.Canvas, legend Legend) (*layout, error) {
 	p.Title.Text = ""
 
 	inner := draw.Crop(cell, border, -border, border, -border)
-	l.title, l.notes = c.captions(inner.Size().X)
+	l.title, l.notes = c.captions(inner.Size().X, notes...)
 	l.area = draw.Crop(inner, 0, 0, l.notes.room(), -l.title.room())
-	l.legendHeight = l.area.Size().Y * 0.85
-	l.area.Max.X -= legend.width(l.legendHeight)
+	l.legend = legend.within(l.area)
+	l.area.Max.X -= l.legend.width()
 
 	if err := l.settle(c.aspect()); err != nil {
 		return nil, err
@@ -132,8 +151,9 @@ func (l *layout) settle(aspect Aspect) error {
 			size = vg.Point{X: max(1, vg.Length(rangeOf(x).Span()/unit)), Y: max(1, vg.Length(rangeOf(y).Span()/unit))}
 		}
 		if round < choosing {
-			fitLabels(&p.X, x, size.X, true)
-			fitLabels(&p.Y, y, size.Y, false)
+			names := l.cell.Size()
+			l.nameStep = max(fitLabels(&p.X, x, size.X, min(nameRoom(names.Y), names.Y/2), true),
+				fitLabels(&p.Y, y, size.Y, min(nameRoom(names.X), names.X*0.55), false))
 		}
 		if round > 0 {
 			spare := room.Sub(size).Scale(0.5)
@@ -177,7 +197,7 @@ func (l *layout) draw() {
 	inner := draw.Crop(l.cell, border, -border, 0, 0)
 	l.title.draw(inner, l.frame.Center().X, l.area.Max.Y+l.title.room())
 	l.notes.draw(inner, l.frame.Center().X, l.area.Min.Y-titleGap)
-	l.legend.draw(l.cell, l.area.Max.X, l.frame.Rectangle, l.legendHeight)
+	l.legend.draw(l.cell, l.area.Max.X, l.frame.Rectangle)
 }
 
 // withFallbacks replaces gonum's plain text handler, which drops the characters

@@ -4,12 +4,14 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/eigenbook/eigenbook/display/internal/canvas"
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 // Legend explains a chart's colours. It stands beside the frame, so it hides nothing.
@@ -18,7 +20,7 @@ type Legend struct {
 	Entries []Entry
 	Scale   *Scale // drawn as a colour bar, if not nil
 	Hidden  bool
-	OnAxis  bool // the y axis names the entries instead
+	OnAxis  bool // an axis names the entries instead
 }
 
 // Entry is one line of a legend. One without a name is not drawn.
@@ -36,6 +38,7 @@ const (
 	MarkerKey Key = iota
 	LineKey
 	BoxKey
+	noKey
 )
 
 const (
@@ -56,80 +59,121 @@ func (l Legend) hasBar() bool { return l.Scale != nil && !l.Hidden }
 
 func (l Legend) isEmpty() bool { return !l.hasBar() && len(l.named()) == 0 }
 
-func (l Legend) equal(other Legend) bool {
-	return l.Title == other.Title && slices.Equal(l.named(), other.named()) &&
+// includes reports whether l explains all that another legend does.
+func (l Legend) includes(other Legend) bool {
+	own := l.named()
+	return l.Title == other.Title && !slices.ContainsFunc(other.named(), func(e Entry) bool { return !slices.Contains(own, e) }) &&
 		l.hasBar() == other.hasBar() && (!l.hasBar() || *l.Scale == *other.Scale)
 }
 
-// heading is the title above the entries. A colour bar takes it instead.
-func (l Legend) heading() string {
-	if l.hasBar() {
-		return ""
-	}
-	return oneLine(textStyle(labelSize), l.Title, nameWidth)
+// legendPlan is a legend arranged for some room.
+type legendPlan struct {
+	Legend
+	heading string // a colour bar takes the title instead
+	columns [][]Entry
+	widths  []vg.Length
+	pitch   vg.Length // from one entry to the next
+	leftOut int
 }
 
-// columns deals the entries into columns no taller than height, and measures them.
-func (l Legend) columns(height vg.Length) (columns [][]Entry, widths []vg.Length) {
-	entries := l.named()
+// legendShare is the most of a figure's width that entries may take.
+const legendShare = 0.4
+
+// plan deals the entries into columns. Those for which there is no room are counted in a last line.
+func (l Legend) plan(room vg.Point) legendPlan {
+	const narrowest = 75 // of a column of cut names
+	p, entries := legendPlan{Legend: l}, l.named()
 	if len(entries) == 0 {
-		return nil, nil
+		return p
 	}
-	if l.heading() != "" {
-		height -= rowHeight
+	if !l.hasBar() && l.Title != "" {
+		p.heading = oneLine(textStyle(labelSize), l.Title, room.X-legendGap)
+		room.Y -= rowHeight
 	}
-	count := math.Ceil(float64(len(entries)) / max(1, math.Floor(float64(height/rowHeight))))
-	style := textStyle(smallSize)
-	for column := range slices.Chunk(entries, int(math.Ceil(float64(len(entries))/count))) {
+	var names Names
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	rows := max(2, int(room.Y/rowHeight))
+	if len(entries) > 2*rows {
+		names = withoutShared(names)
+	}
+	columns := max(1, min((len(entries)+rows-1)/rows, int(room.X/(legendGap+keyWidth+min(names.fullWidth(), narrowest)))))
+	if len(entries) > rows*columns {
+		p.leftOut = len(entries) - (rows*columns - 1)
+		entries = entries[:rows*columns-1]
+	} else {
+		rows = (len(entries) + columns - 1) / columns
+	}
+	const leading = rowHeight - lineHeight
+	box := nameBox{textStyle(smallSize), max(30, room.X/vg.Length(columns)-legendGap-keyWidth), linesIn(room.Y/vg.Length(rows) - 0.5)}
+	for i, label := range box.fit(names[:len(entries)]) {
+		entries[i].Name = label
+		p.pitch = max(p.pitch, leading+lineHeight*vg.Length(1+strings.Count(label, "\n")))
+	}
+	if p.leftOut > 0 {
+		entries = append(entries, Entry{Name: locale.Sprintf("and %d more", p.leftOut), Key: noKey})
+	}
+	for column := range slices.Chunk(entries, rows) {
 		var width vg.Length
-		for i := range column {
-			column[i].Name = oneLine(style, column[i].Name, nameWidth/vg.Length(min(count, 1.5)))
-			width = max(width, style.Width(column[i].Name))
+		for _, entry := range column {
+			width = max(width, entry.indent()+box.style.Width(entry.Name))
 		}
-		columns, widths = append(columns, column), append(widths, legendGap+keyWidth+width)
+		p.columns, p.widths = append(p.columns, column), append(p.widths, legendGap+width)
 	}
-	return columns, widths
+	return p
 }
 
-// width is the room that the legend needs, given the height that it may use.
-func (l Legend) width(height vg.Length) (width vg.Length) {
-	_, widths := l.columns(height)
-	for _, w := range widths {
+func (e Entry) indent() vg.Length {
+	if e.Key == noKey {
+		return 0
+	}
+	return keyWidth
+}
+
+// beside plans the legend for data of a given size.
+func (l Legend) beside(data vg.Point) legendPlan {
+	return l.plan(vg.Point{X: data.X * legendShare / (1 - legendShare), Y: 0.8 * data.Y})
+}
+
+// within plans the legend for an area that it shares with the data.
+func (l Legend) within(area draw.Canvas) legendPlan {
+	return l.plan(vg.Point{X: (area.Size().X + 2*border) * legendShare, Y: 0.88 * area.Size().Y})
+}
+
+func (p legendPlan) width() (width vg.Length) {
+	for _, w := range p.widths {
 		width += w
 	}
 	if width > 0 {
-		width = max(width, legendGap+textStyle(labelSize).Width(l.heading()))
+		width = max(width, legendGap+textStyle(labelSize).Width(p.heading))
 	}
-	return width + l.barRoom()
+	return width + p.barRoom()
 }
 
 // draw puts the legend to the right of left, level with the frame.
-func (l Legend) draw(c draw.Canvas, left vg.Length, frame vg.Rectangle, height vg.Length) {
-	if l.hasBar() {
-		l.drawBar(c, left+legendGap, frame)
-		left += l.barRoom()
+func (p legendPlan) draw(c draw.Canvas, left vg.Length, frame vg.Rectangle) {
+	if p.hasBar() {
+		p.drawBar(c, left+legendGap, frame)
+		left += p.barRoom()
 	}
-	columns, widths := l.columns(height)
-	if len(columns) == 0 {
+	if len(p.columns) == 0 {
 		return
 	}
-	rows := vg.Length(len(columns[0]))
-	if l.heading() != "" {
-		rows++
+	var headingHeight vg.Length
+	if p.heading != "" {
+		headingHeight = rowHeight
 	}
-	y := max(frame.Max.Y, (frame.Min.Y+frame.Max.Y+rows*rowHeight)/2)
-	y = min(y, c.Max.Y) - rowHeight/2
-	if l.heading() != "" {
-		c.FillText(textStyle(labelSize), vg.Point{X: left + legendGap, Y: y}, l.heading())
-		y -= rowHeight
-	}
-	for i, column := range columns {
+	height := headingHeight + p.pitch*vg.Length(len(p.columns[0]))
+	top := min(max(frame.Max.Y, (frame.Min.Y+frame.Max.Y+height)/2), c.Max.Y)
+	c.FillText(textStyle(labelSize), vg.Point{X: left + legendGap, Y: top - rowHeight/2}, p.heading)
+	for i, column := range p.columns {
 		for row, entry := range column {
-			at := vg.Point{X: left + legendGap, Y: y - vg.Length(row)*rowHeight}
+			at := vg.Point{X: left + legendGap, Y: top - headingHeight - (vg.Length(row)+0.5)*p.pitch}
 			entry.drawKey(c, at.Add(vg.Point{X: keyWidth/2 - 2}))
-			c.FillText(textStyle(smallSize), at.Add(vg.Point{X: keyWidth}), entry.Name)
+			c.FillText(textStyle(smallSize), at.Add(vg.Point{X: entry.indent()}), entry.Name)
 		}
-		left += widths[i]
+		left += p.widths[i]
 	}
 }
 

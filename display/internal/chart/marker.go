@@ -8,8 +8,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// shapes are the markers, as polygons of about the area of a unit circle. Their
-// number shares no factor with the palette's, so every pairing comes up.
+// shapes are the markers, as polygons of about the area of a unit circle.
 var shapes = [...][]vg.Point{
 	star(20, 90, 1, 1),       // circle
 	star(4, 45, 1.25, 1.25),  // square
@@ -43,7 +42,7 @@ func cross() (polygon []vg.Point) {
 
 // Marker returns the corners of the style's marker around a centre.
 func (s Style) Marker(centre vg.Point, radius vg.Length) []vg.Point {
-	shape := shapes[int(s)%len(shapes)]
+	shape := shapes[s.shape()]
 	polygon := make([]vg.Point, len(shape))
 	for i, corner := range shape {
 		polygon[i] = centre.Add(corner.Scale(radius))
@@ -52,7 +51,7 @@ func (s Style) Marker(centre vg.Point, radius vg.Length) []vg.Point {
 }
 
 func (s Style) drawMarker(c draw.Canvas, at vg.Point, radius vg.Length, fill color.Color) {
-	if int(s)%len(shapes) != 0 {
+	if s.shape() != 0 {
 		c.FillPolygon(fill, s.Marker(at, radius))
 		return
 	}

@@ -39,6 +39,8 @@ type Points struct {
 	Radius   vg.Length // zero suits it to the number of rows
 	Faint    bool      // paler, because they are many or other marks matter more
 	Outlined bool      // to stand out on a background of their own hue
+
+	crowd int // how many such layers the figure has, if several
 }
 
 // Cover implements Layer.
@@ -92,7 +94,7 @@ func (s *Points) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 	}
-	if !isDense(c, len(s.X)) {
+	if !isDense(c, len(s.X)*max(1, s.crowd)) {
 		each(func(_ int, at vg.Point, style Style, fill color.NRGBA) bool {
 			if s.Outlined {
 				style.drawMarker(c, at, radius*1.18, mix(fill, ink, 0.6))
@@ -107,7 +109,7 @@ func (s *Points) Plot(c draw.Canvas, p *plot.Plot) {
 	canvas.Paint(c, func(pixels *canvas.Pixels) {
 		var stamps [len(shapes)]*canvas.Stamp
 		each(func(step int, at vg.Point, style Style, fill color.NRGBA) bool {
-			stamp := &stamps[int(style)%len(shapes)]
+			stamp := &stamps[style.shape()]
 			if *stamp == nil {
 				*stamp = pixels.NewStamp(style.Marker(vg.Point{}, radius))
 			}

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
@@ -61,6 +62,33 @@ func oneLine(style text.Style, name string, width vg.Length) string {
 	return shorten(style, strings.ReplaceAll(name, "\n", " "), width)
 }
 
+// wrap breaks text into at most so many lines, and reports whether all of it fits.
+func wrap(style text.Style, s string, width vg.Length, most int) (wrapped string, whole bool) {
+	var lines []string
+	for s != "" && len(lines) < most-1 {
+		line, rest, _ := strings.Cut(s, "\n")
+		if end := fitting(style, line, width); end < len(line) {
+			if last := strings.LastIndexFunc(line[:end], endsWord); last >= 0 && line[end] != ' ' {
+				_, size := utf8.DecodeRuneInString(line[last:])
+				end = last + size
+			}
+			line, rest = strings.TrimRight(line[:end], " "), strings.TrimLeft(s[end:], " ")
+		}
+		lines, s = append(lines, line), rest
+	}
+	if s != "" {
+		lines = append(lines, oneLine(style, s, width))
+	}
+	return strings.Join(lines, "\n"), fitting(style, s, width) == len(s)
+}
+
+func widestWord(style text.Style, s string) (width vg.Length) {
+	for word := range strings.FieldsFuncSeq(s, endsWord) {
+		width = max(width, style.Width(word))
+	}
+	return width
+}
+
 // caption is a title or a note, broken into lines.
 type caption struct {
 	style text.Style
@@ -73,21 +101,8 @@ func newCaption(style text.Style, s string, width vg.Length) caption {
 	if _, ours := style.Handler.(typeset.Handler); !ours {
 		return caption{style, s}
 	}
-	var lines []string
-	for s != "" && len(lines) < maxLines-1 {
-		line, rest, _ := strings.Cut(s, "\n")
-		if end := fitting(style, line, width); end < len(line) {
-			if space := strings.LastIndexByte(line[:end], ' '); space > end/2 {
-				end = space
-			}
-			line, rest = line[:end], strings.TrimLeft(s[end:], " ")
-		}
-		lines, s = append(lines, line), rest
-	}
-	if s != "" {
-		lines = append(lines, oneLine(style, s, width))
-	}
-	return caption{style, strings.Join(lines, "\n")}
+	s, _ = wrap(style, s, width, maxLines)
+	return caption{style, s}
 }
 
 // room is the caption's height with the gap beside it.

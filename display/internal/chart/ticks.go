@@ -14,8 +14,9 @@ import (
 const tickSpacing vg.Length = 32
 
 // fitLabels gives axis as much of the original's name, and as many of its ticks,
-// as fit its length.
-func fitLabels(axis *plot.Axis, original plot.Axis, length vg.Length, horizontal bool) {
+// as fit its length. room is for a name across the axis. It returns the step from
+// one name that is shown to the next.
+func fitLabels(axis *plot.Axis, original plot.Axis, length, room vg.Length, horizontal bool) (step int) {
 	axis.Label.Text = shorten(original.Label.TextStyle, original.Label.Text, length)
 	axis.Tick.Label = original.Tick.Label
 	switch marker := original.Tick.Marker.(type) {
@@ -31,8 +32,9 @@ func fitLabels(axis *plot.Axis, original plot.Axis, length vg.Length, horizontal
 		}
 		axis.Tick.Marker = plot.ConstantTicks(marker.Ticks(axis.Min, axis.Max))
 	case Names:
-		axis.Tick.Marker = marker.fit(axis, length, horizontal)
+		axis.Tick.Marker, step = marker.fit(axis, length, room, horizontal)
 	}
+	return step
 }
 
 func widest(style draw.TextStyle, ticks []plot.Tick) (width vg.Length) {
@@ -132,39 +134,6 @@ func (n Numbers) logTicks(lo, hi float64) (ticks []plot.Tick) {
 		}
 	}
 	return ticks
-}
-
-// Names labels the positions 0, 1, 2, … of an axis.
-type Names []string
-
-// Ticks implements plot.Ticker.
-func (n Names) Ticks(float64, float64) []plot.Tick { return n.every(1 + len(n)/100) }
-
-func (n Names) every(step int) (ticks plot.ConstantTicks) {
-	for i := 0; i < len(n); i += step {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: oneLine(textStyle(smallSize), n[i], nameWidth)})
-	}
-	return ticks
-}
-
-// nameWidth is the most room that one name takes on an axis or in a legend.
-const nameWidth vg.Length = 150
-
-// Width is the width of the longest name as it is drawn.
-func (n Names) Width() vg.Length { return widest(textStyle(smallSize), n.Ticks(0, 0)) }
-
-// fit slants names that are too wide, and skips some if they would still touch.
-func (n Names) fit(axis *plot.Axis, length vg.Length, horizontal bool) plot.ConstantTicks {
-	style := &axis.Tick.Label
-	pitch, needed := length/vg.Length(axis.Max-axis.Min), style.Font.Size*1.1
-	if horizontal {
-		if n.Width()+4 <= pitch {
-			return n.every(1)
-		}
-		*style = aligned(*style, draw.XRight, -0.9)
-		style.Rotation, needed = math.Pi/4, needed*1.25
-	}
-	return n.every(max(1, int(math.Ceil(float64(needed/pitch)))))
 }
 
 // LogScale is gonum's, except that a value that is not positive lies far off
