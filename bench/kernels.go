@@ -30,6 +30,10 @@ type kernelTask struct {
 	Program string
 	// Shows is a MIME type that Timed must show. With none, both sides must print the same.
 	Shows string
+	// Slides times, in place of a cell, a new value of Setup's logarithmic slider until its PNG has come.
+	Slides bool
+	// Within, if set, is the most seconds that our side may take.
+	Within float64
 }
 
 // noTarget marks a row that is only reported.
@@ -102,7 +106,7 @@ func (o outcome) kernelComparison() []string {
 	peer := o.peers[0]
 	ratio, target := peer.Seconds/o.ours.Seconds, cmp.Or(o.row.target, 1)
 	verdict := "met"
-	if ratio < target {
+	if within := o.row.kernels.Within; ratio < target || within > 0 && o.ours.Seconds > within {
 		verdict = "**misses speed**"
 	}
 	built, aim := "", fmt.Sprintf("%g×", target)

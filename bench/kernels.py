@@ -50,10 +50,30 @@ class Side:
                 published.append(message["content"])
         reply = self.client.get_shell_msg(timeout=PATIENCE)["content"]
         assert reply["status"] == "ok", reply
+        for content in published:
+            if content.get("data", {}).get("state", {}).get("_model_name") == "FloatLogSliderModel":
+                self.slider = content["comm_id"]
         return published
+
+    def slide(self):
+        """Move the slider, and time the picture's coming. Then wait until the kernel is at rest."""
+        gamma = round(0.1 * 1000 ** (next(self.numbers) / (task["Repeats"] + 1)), 3)
+        data = {"method": "update", "state": {"value": gamma}, "buffer_paths": []}
+        start = time.perf_counter()
+        self.client.shell_channel.send(self.client.session.msg("comm_msg", {"comm_id": self.slider, "data": data}))
+        while True:
+            message = self.client.get_iopub_msg(timeout=PATIENCE)
+            if "image/png" in message["content"].get("data", {}) or any(b[1:4] == b"PNG" for b in message["buffers"]):
+                break
+        self.times.append(time.perf_counter() - start)
+        self.client.kernel_info(reply=True, timeout=PATIENCE)
+        while self.client.get_iopub_msg(timeout=PATIENCE)["parent_header"].get("msg_type") != "kernel_info_request":
+            pass
 
     def time(self):
         """Run the timed cell, and return what it printed."""
+        if task["Slides"]:
+            return self.slide()
         start = time.perf_counter()
         if task["FromStart"]:
             self.start()
