@@ -60,7 +60,7 @@ func (d Drawing) PNG(ctx context.Context, dpi int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodePNG(img, dpi)
+	return encodePNG(img, dpi), nil
 }
 
 // SVG returns d as an SVG file.
