@@ -2,7 +2,6 @@ package notebooks
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/eigenbook/eigenbook/kernel/ipynb"
 )
 
 const defaultFolder = "eigenbook-course"
@@ -109,8 +110,9 @@ func isCourse(dir string) bool {
 func languageOf(dir string) string {
 	votes := map[string]int{}
 	for _, name := range Names() {
-		data, _ := os.ReadFile(filepath.Join(dir, name)) // a missing one has no vote
-		votes[Language(data)]++
+		if book, err := ipynb.Open(filepath.Join(dir, name)); err == nil {
+			votes[Language(book)]++
+		}
 	}
 	switch {
 	case votes["zh"] > votes["en"]:
@@ -122,24 +124,15 @@ func languageOf(dir string) string {
 }
 
 // Language returns "zh" if most of a notebook's prose has Chinese in it, "en"
-// if not, and "" if it has no prose or is no notebook.
-func Language(notebook []byte) string {
-	var book struct {
-		Cells []struct {
-			Type   string `json:"cell_type"`
-			Source any    // one string, or a list of lines
-		}
-	}
-	if json.Unmarshal(notebook, &book) != nil {
-		return ""
-	}
+// if not, and "" if it has no prose.
+func Language(book *ipynb.Document) string {
 	prose, chinese := 0, 0
 	for _, cell := range book.Cells {
 		if cell.Type != "markdown" {
 			continue
 		}
 		prose++
-		if strings.ContainsFunc(fmt.Sprint(cell.Source), func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		if strings.ContainsFunc(cell.Source, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 			chinese++
 		}
 	}

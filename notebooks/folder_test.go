@@ -103,7 +103,7 @@ func TestWhichFolderACallMeans(t *testing.T) {
 	} {
 		t.Chdir(filepath.Join(home, step.from))
 		course := write(t, step.dir, step.lang)
-		if language := Language([]byte(read(t, course.Contents))); course.Dir != filepath.Join(home, step.want) || language != step.language {
+		if language := languageOf(course.Dir); course.Dir != filepath.Join(home, step.want) || language != step.language {
 			t.Fatalf("%+v: got %s in %s", step, language, course.Dir)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // packages may import. The longest matching entry applies.
 var mayImport = map[string][]string{
 	".":                {"internal/cli"},
-	"internal/cli":     {"install", "interp", "kernel", "notebooks"},
+	"internal/cli":     {"install", "interp", "kernel", "notebooks", "internal/grade", "internal/memory"},
+	"internal/grade":   {"kernel/ipynb", "kernel/lang", "notebooks", "stdlib", "internal"},
 	"install":          {"internal/atomicfile", "internal/process"},
 	"kernel":           {"kernel", "internal/atomicfile"},
 	"kernel/lang":      {},
@@ -26,7 +27,7 @@ var mayImport = map[string][]string{
 	"internal":         {"internal", "stdlib/labeled"},
 	"internal/battery": {"stdlib"},
 	"stdlib/labeled":   {},
-	"notebooks":        {"notebooks", "internal/outline", "stdlib"},
+	"notebooks":        {"notebooks", "kernel/ipynb", "internal/outline", "stdlib"},
 }
 
 // onlyIn confines the large dependencies.

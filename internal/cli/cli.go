@@ -30,9 +30,12 @@ var commands = []command{
 	{"lab", "[DIR] [-- JUPYTERLAB FLAGS]", "install the kernel, write the course, and open JupyterLab", defineLab, 0, many},
 	{"run", "NOTEBOOK...", "run a notebook, a .go script or a folder of notebooks, without Jupyter", defineRun, 1, many},
 	{"course", "DIR", "write the course's notebooks, keeping the files that exist", defineCourse, 1, 1},
+	{"grade", "SUBMISSIONS...", "mark a class's notebooks, and write the sheet of marks", defineGrade, 1, many},
+	{"assign", "MASTER", "write the students' copy of an assignment, without solutions or hidden tests", defineAssign, 1, 1},
 	{"install", "", "make the kernel known to Jupyter", defineInstall, 0, 0},
 	{"uninstall", "", "remove the kernel from Jupyter", defineUninstall, 0, 0},
 	{"kernel", "CONNECTION_FILE", "be the kernel; Jupyter runs this", defineKernel, 1, 1},
+	{"grade-child", "", "run one exercise's cells; grade runs this", defineGradeChild, 0, 0},
 	{"version", "", "print the version", defineVersion, 0, 0},
 }
 

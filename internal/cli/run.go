@@ -32,15 +32,7 @@ func defineRun(flags *flag.FlagSet) action {
 		return nil
 	})
 	limits := fmt.Sprintf("stop a notebook after this `time`, such as 90s (default: none for one notebook, %v for several)", ipynb.BatchTimeout)
-	flags.Func("timeout", limits, func(text string) (err error) {
-		if _, err := strconv.ParseFloat(text, 64); err == nil {
-			text += "s"
-		}
-		if job.Timeout, err = time.ParseDuration(text); err != nil || job.Timeout <= 0 {
-			return errors.New("write a time above zero, such as 90s or 5m")
-		}
-		return nil
-	})
+	timeoutFlag(flags, &job.Timeout, limits)
 	return func(paths []string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
@@ -54,6 +46,18 @@ func defineRun(flags *flag.FlagSet) action {
 		}
 		return runJob(ctx, job, ipynb.Terminal{Stdin: stdin, Stdout: stdout, Stderr: stderr})
 	}
+}
+
+func timeoutFlag(flags *flag.FlagSet, timeout *time.Duration, usage string) {
+	flags.Func("timeout", usage, func(text string) (err error) {
+		if _, err := strconv.ParseFloat(text, 64); err == nil {
+			text += "s"
+		}
+		if *timeout, err = time.ParseDuration(text); err != nil || *timeout <= 0 {
+			return errors.New("write a time above zero, such as 90s or 5m")
+		}
+		return nil
+	})
 }
 
 func runJob(ctx context.Context, job ipynb.Job, terminal ipynb.Terminal) error {

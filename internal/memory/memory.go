@@ -19,6 +19,12 @@ func Limit() uint64 { return limit() }
 
 var limit = sync.OnceValue(systemLimit)
 
+// Restrict lowers Limit. Call it before anything else can ask.
+func Restrict(bytes uint64) {
+	least := min(bytes, Limit())
+	limit = func() uint64 { return least }
+}
+
 // Available is Limit, less what other processes hold of the container's memory.
 func Available() uint64 { return min(Limit(), containerShare()) }
 

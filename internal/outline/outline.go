@@ -4,20 +4,18 @@ package outline
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"path"
 	"regexp"
 	"strings"
 )
 
-// Names is a set of identifiers.
+// Names is a set of identifiers. That of a method or a field starts with a dot.
 type Names map[string]bool
 
 // Outline is the names of one cell.
 type Outline struct {
-	// Declares holds the top-level names, and the receivers' types of methods.
+	// Declares holds the top-level names, and the methods.
 	Declares Names
 	// Needs holds the names that come from outside the cell, with Go's own and
 	// those of packages. Of code that does not parse, it holds every name.
@@ -26,8 +24,10 @@ type Outline struct {
 	Imports map[string]string
 }
 
+// IsMember reports whether a name is that of a method or a field.
+func IsMember(name string) bool { return strings.HasPrefix(name, ".") }
+
 var (
-	magic       = regexp.MustCompile(`^%+\w+`)
 	majorSuffix = regexp.MustCompile(`/v\d+$`)
 	// heading finds what code that does not parse was meant to declare.
 	heading = regexp.MustCompile(`(?m)^(?:\s*func\s+(\w+)|(\w+)\s*:=)`)
@@ -36,118 +36,60 @@ var (
 // Of outlines a cell.
 func Of(code string) Outline {
 	o := Outline{Declares: Names{}, Needs: Names{}, Imports: map[string]string{}}
-	for _, part := range split(code) {
-		part = magic.ReplaceAllString(part, "")
-		if file, err := parse(part); err == nil {
-			o.addNeeds(file.Decls...)
-			for _, decl := range file.Decls {
-				o.addDecl(decl)
-			}
-		} else if file, err := parse("func _() {" + part + "\n}"); err == nil {
-			o.addNeeds(file.Decls...)
-			o.addStatements(file.Decls[0].(*ast.FuncDecl).Body.List)
-		} else {
-			o.addUnparsed(part)
+	for _, p := range split(code) {
+		if p.file == nil {
+			o.addUnparsed(p.text)
+			continue
 		}
+		for id, member := range identifiers(p.file) {
+			if name := id.Name; member {
+				o.Needs["."+name] = true
+			} else if id.Obj == nil && !o.Declares[name] {
+				o.Needs[name] = true
+			}
+		}
+		for _, decl := range p.file.Decls {
+			o.addDecl(decl)
+		}
+		o.addStatements(p.statements)
 	}
 	delete(o.Declares, "_")
 	delete(o.Needs, "_")
 	return o
 }
 
-func parse(declarations string) (*ast.File, error) {
-	return parser.ParseFile(token.NewFileSet(), "", "package p;"+declarations, 0)
-}
-
-// scan calls visit with each token and its offset.
-func scan(code string, visit func(offset int, tok token.Token, literal string)) {
-	var lexer scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(code))
-	lexer.Init(file, []byte(code), nil, 0)
-	for pos, tok, literal := lexer.Scan(); tok != token.EOF; pos, tok, literal = lexer.Scan() {
-		visit(file.Offset(pos), tok, literal)
-	}
-}
-
-// split cuts a cell wherever a line ends a top-level declaration or statement.
-func split(code string) (parts []string) {
-	depth, start := 0, -1
-	scan(code, func(offset int, tok token.Token, literal string) {
-		if start < 0 {
-			start = offset
+// Rename replaces names throughout a cell, but not those of methods and fields.
+// Code that does not parse stays as it is.
+func Rename(code string, newNames map[string]string) string {
+	var renamed strings.Builder
+	copied := 0
+	for _, p := range split(code) {
+		if p.file == nil {
+			continue
 		}
-		switch tok {
-		case token.LPAREN, token.LBRACK, token.LBRACE:
-			depth++
-		case token.RPAREN, token.RBRACK, token.RBRACE:
-			depth--
-		case token.SEMICOLON:
-			if depth <= 0 && literal == "\n" {
-				parts, depth, start = append(parts, code[start:offset]), 0, -1
-			}
-		}
-	})
-	if start >= 0 {
-		parts = append(parts, code[start:])
-	}
-	return parts
-}
-
-func (o Outline) addNeeds(decls ...ast.Decl) {
-	for _, decl := range decls {
-		members := map[*ast.Ident]bool{}
-		for node := range ast.Preorder(decl) {
-			switch node := node.(type) {
-			case *ast.SelectorExpr:
-				members[node.Sel] = true
-			case *ast.CompositeLit:
-				addFieldNames(members, node)
-			case *ast.FuncDecl:
-				members[node.Name] = true
-			case *ast.Ident:
-				if node.Obj == nil && !members[node] && !o.Declares[node.Name] {
-					o.Needs[node.Name] = true
-				}
+		for id, member := range identifiers(p.file) {
+			if at := p.shift + int(id.Pos()); !member && id.Name != "_" && newNames[id.Name] != "" {
+				renamed.WriteString(code[copied:at] + newNames[id.Name])
+				copied = at + len(id.Name)
 			}
 		}
 	}
-}
-
-// addFieldNames takes a literal for a struct's unless it is written as a map or an array.
-func addFieldNames(to map[*ast.Ident]bool, literal *ast.CompositeLit) {
-	switch literal.Type.(type) {
-	case *ast.MapType, *ast.ArrayType:
-		return
-	}
-	for _, element := range literal.Elts {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			id, _ := pair.Key.(*ast.Ident)
-			to[id] = true
-		}
-	}
+	return renamed.String() + code[copied:]
 }
 
 func (o Outline) addDecl(decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		o.Declares[declaredBy(decl)] = true
+		if decl.Recv != nil {
+			o.Declares["."+decl.Name.Name] = true
+		} else {
+			o.Declares[decl.Name.Name] = true
+		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
 			o.addSpec(spec)
 		}
 	}
-}
-
-// declaredBy returns a function's name, or that of a method's type.
-func declaredBy(f *ast.FuncDecl) string {
-	if f.Recv != nil && len(f.Recv.List) > 0 {
-		for node := range ast.Preorder(f.Recv.List[0].Type) {
-			if id, ok := node.(*ast.Ident); ok {
-				return id.Name
-			}
-		}
-	}
-	return f.Name.Name
 }
 
 func (o Outline) addSpec(spec ast.Spec) {

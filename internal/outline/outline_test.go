@@ -9,12 +9,12 @@ import (
 
 var cases = []struct{ code, declares, needs string }{
 	{"func f(X, n int) int { k := X; return k + n + g(m) }", "f", "g int m"},
-	{"x := x * 2\ny, _ := x, p.q", "x y", "p x"},
+	{"x := x * 2\ny, _ := x, p.q", "x y", ".q p x"},
 	{"a := 1; b := a + c", "a b", "c"},
 	{"for i := 0; i < n; i++ { t := i }", "", "n"},
-	{"const (\n\tk = 1\n\tl\n)\ntype T struct{ v U }\nvar w = T{}", "T k l w", "U"},
-	{"func (p *P[E]) Norm() {}", "P", "E P"},
-	{"P{x: y}; map[int]int{k: 1}", "", "P int k y"},
+	{"const (\n\tk = 1\n\tl\n)\ntype T struct{ v U }\nvar w = T{}", "T k l w", ".v U"},
+	{"func (p *P[E]) Norm() {}", ".Norm", ".Norm E P"},
+	{"P{x: y}; map[int]int{k: 1}", "", ".x P int k y"},
 	{"%time z := f(1) // w", "z", "f"},
 	{"func f(a int {\n\treturn b\n\nfunc g() {}", "f g", "a b f g int"},
 	{"f := func( {", "f", "f"},
@@ -33,14 +33,25 @@ func TestOf(t *testing.T) {
 	}
 }
 
+func TestRename(t *testing.T) {
+	const code = "// v\n%time v := v + s.v // v\ntype T struct{ v int }\nfunc (T) v() { _ = T{v: v}; g(\"v\") }"
+	const want = "// v\n%time new := new + s.v // v\ntype T struct{ v int }\nfunc (T) v() { _ = T{v: new}; g(\"v\") }"
+	if got := Rename(code, map[string]string{"v": "new"}); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func FuzzOf(f *testing.F) {
 	for _, c := range cases {
 		f.Add(c.code)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		for name := range Of(code).Declares {
-			if !strings.Contains(code, name) {
+			if !strings.Contains(code, strings.TrimPrefix(name, ".")) {
 				t.Errorf("%q declares %q", code, name)
+			}
+			if same := Rename(code, map[string]string{name: name}); same != code {
+				t.Errorf("renaming %s to itself turns %q into %q", name, code, same)
 			}
 		}
 	})
