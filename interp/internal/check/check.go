@@ -35,6 +35,8 @@ type Cell struct {
 	bindings  map[string]*binding
 	closures  [][]closure             // given at each step
 	positions map[*Variable]token.Pos // of their declarations
+	own       nameSet                 // what it declares itself, besides variables
+	instances instances
 	stored    map[*Variable]bool
 }
 
@@ -52,14 +54,16 @@ type Request struct {
 // plan is the work on one cell.
 type plan struct {
 	*Scope
-	source  *Source
-	program bool
-	timed   bool
+	source           *Source
+	program          bool
+	timed            bool
+	withoutInstances bool
 
 	imports    map[string]*binding
 	decls      []*decl          // the cell's own, then the earlier ones that it affects
 	values     []ast.Decl       // constants, and a program's variables
 	declared   map[string]*decl // by title, with nil for a value
+	own        nameSet          // the titles that are not from earlier cells
 	propagated map[*decl]bool
 	identities map[string]int // of the declared types
 
@@ -72,7 +76,7 @@ func (s *Scope) newPlan(src *Source) *plan {
 	return &plan{
 		Scope: s, source: src, imports: map[string]*binding{}, declared: map[string]*decl{},
 		propagated: map[*decl]bool{}, identities: map[string]int{}, variables: map[string]*Variable{},
-		forwarders: map[*ast.FuncLit]string{},
+		forwarders: map[*ast.FuncLit]string{}, own: nameSet{},
 	}
 }
 
@@ -127,8 +131,9 @@ func (s *Scope) Refresh(variables []*Variable, cell *Cell) (*Cell, error) {
 		now, _, _ := s.Lookup(v.Name)
 		p.recheckUsers(v.Name, func(d *decl) bool {
 			u, uses := d.uses[v.Name]
-			// As in a function body, a variable hides neither a type nor its own cell's declarations.
-			hidden := u.isType || u.variable == nil && cell.declares(d)
+			// As in a function body, a variable hides no type. Within its cell, it hides neither
+			// that cell's declarations nor a function whose place it cannot take.
+			hidden := u.isType || u.variable == nil && (cell.own[v.Name] || u.isFunc && !holdsFunction(v)) && cell.declares(d)
 			return d.health != sound || uses && !hidden && u.variable != now
 		})
 	}
@@ -169,7 +174,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	}
 
 	second := p.pass(body, true)
-	for p.excuse(second) {
+	for p.excuse(second) || p.dropInstances(second) {
 		second = p.pass(body, true)
 	}
 	if len(second.errs) > 0 {
@@ -178,6 +183,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	cell.Package, cell.File, cell.Info, cell.Variables = second.pkg, second.file, second.info, second.variables
 	p.record(cell)
 	p.noteStores(cell)
+	cell.own, cell.instances = p.own, p.instancesIn(cell)
 	cell.Promoted, cell.Notes = promotedCalls(cell), p.printNotes(second)
 	p.requireReads(cell, unread)
 	return cell, nil
@@ -269,7 +275,8 @@ func (p *plan) noteUses(d *decl, c *Cell) {
 			if c.Package.Scope().Lookup(id.Name) == obj {
 				v, _ := obj.(*types.Var)
 				_, isType := obj.(*types.TypeName)
-				d.uses[id.Name] = use{c.Variables[v], isType}
+				_, isFunc := obj.(*types.Func)
+				d.uses[id.Name] = use{c.Variables[v], isType, isFunc}
 				if variable := c.Variables[v]; variable != nil {
 					variable.Shared = true
 				}

@@ -35,8 +35,8 @@ type decl struct {
 
 // use is what a name in a declaration turned out to mean.
 type use struct {
-	variable *Variable
-	isType   bool
+	variable       *Variable
+	isType, isFunc bool
 }
 
 type health int
@@ -132,6 +132,9 @@ func (p *plan) declare(decls []ast.Decl) {
 		p.declared[d.title()] = d
 	}
 	changed := slices.Sorted(maps.Keys(p.declared))
+	for _, title := range changed {
+		p.own[title] = true
+	}
 	for _, d := range own {
 		if d.receiver != "" {
 			p.recheckName(d.receiver)

@@ -73,8 +73,7 @@ func (p *plan) items(inits []*ast.FuncDecl, splitLists bool) (items []*item) {
 	}
 	isOnly := func(stmt ast.Stmt) bool {
 		return !slices.ContainsFunc(definedBy(stmt), func(id *ast.Ident) bool {
-			_, clashes := p.declared[id.Name]
-			return declarations[id.Name] > 1 || clashes
+			return declarations[id.Name] > 1 || p.own[id.Name]
 		})
 	}
 	for _, stmt := range p.statements {
@@ -141,7 +140,7 @@ func (p *plan) findNeeds(items []*item, c *checked) {
 	}
 	referencesOf := func(name string) nameSet {
 		if _, ok := known[name]; !ok {
-			if d := p.declared[name]; d != nil {
+			if d := p.declared[name]; d != nil && (p.own[name] || first[name] == nil) {
 				known[name] = references(d.node, c.pkg, c.info)
 			} else if first[name] == nil {
 				known[name] = p.referencesOf(name)

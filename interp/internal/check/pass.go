@@ -122,6 +122,9 @@ func (p *plan) attempt(body []ast.Stmt, withBodies bool) *checked {
 		}
 	}
 	decls = append(decls, &ast.FuncDecl{Name: ast.NewIdent(MainFunc), Type: &ast.FuncType{Params: new(ast.FieldList)}, Body: c.body})
+	if withBodies {
+		decls = append(decls, p.earlierInstances(speller{p, c.pkg})...)
+	}
 	placeholders := p.bringIn(c, identifiers(map[string]bool{}, decls...))
 	c.file.Decls = append(c.file.Decls, decls...)
 

@@ -61,10 +61,10 @@ func (s *Scope) Text(name string) string {
 }
 
 // StillMeans reports whether code compiled from a function, whose source was text, is still right for its callers.
-// That of an unedited function is, for other type arguments and for the methods of a type that has been replaced.
+// That of an unedited function is, for the methods of a type that has been replaced.
 func (s *Scope) StillMeans(fn *types.Func, text string) bool {
 	_, now, _ := s.Lookup(fn.Name())
-	return now == fn || (fn.Signature().TypeParams().Len() > 0 || s.servesOldType[fn.Name()]) && s.Text(fn.Name()) == text
+	return now == fn || s.servesOldType[fn.Name()] && s.Text(fn.Name()) == text
 }
 
 // noteReplacedTypes records the functions that the methods of the types which a cell replaces can call.

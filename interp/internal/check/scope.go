@@ -34,6 +34,7 @@ type Scope struct {
 	aliases map[string]string         // generated import name to path
 	// servesOldType holds the functions that the methods of replaced types can call.
 	servesOldType nameSet
+	instances     instances
 
 	ids    map[*types.TypeName]int
 	latest map[int]*types.TypeName
@@ -73,7 +74,7 @@ func NewScope(fset *token.FileSet, library Library, preloaded []string) *Scope {
 	s := &Scope{
 		fset: fset, library: library, sources: map[*token.File]sourceFile{},
 		names: map[string]*binding{}, users: map[string]map[*decl]bool{}, aliases: map[string]string{}, lifted: map[string]string{},
-		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{}, servesOldType: nameSet{},
+		ids: map[*types.TypeName]int{}, latest: map[int]*types.TypeName{}, servesOldType: nameSet{}, instances: instances{},
 	}
 	if library != nil {
 		s.builtIn = library.Paths()
@@ -132,6 +133,14 @@ func (s *Scope) Commit(c *Cell) (rebound []Rebinding) {
 	for name, b := range c.bindings {
 		rebound = append(rebound, s.rebinding(name, b)...)
 		s.bind(name, b)
+		if b.problem == "" {
+			delete(s.instances, name)
+		}
+	}
+	for name, lists := range c.instances {
+		for key, arguments := range lists {
+			s.instances.add(name, key, arguments)
+		}
 	}
 	for v := range c.stored {
 		v.body = ""
@@ -147,7 +156,7 @@ func (s *Scope) Bind(c *Cell, step int) (replaced []*Variable, rebound []Rebindi
 			replaced = append(replaced, old)
 		}
 		b := &binding{variable: v, pos: c.positions[v]}
-		if c.bindings[v.Name] == nil { // or else the cell's own functions go on calling its function of that name
+		if !c.own[v.Name] { // or else the cell's own functions go on calling its function of that name
 			rebound = append(rebound, s.rebinding(v.Name, b)...)
 		}
 		s.bind(v.Name, b)
