@@ -102,8 +102,14 @@ func (k *Kernel) turnPage(r *request, cell executeRequest) {
 func (k *Kernel) run(r *request, cell executeRequest, count int) (result lang.Bundle, err error) {
 	out := newOutput(k, r, cell)
 	defer out.close()
+	gate := &floodgate{out: out}
 	if fault := contain(func() {
-		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count, Silent: cell.Silent, Panels: true}, out)
+		defer gate.close()
+		var frontend lang.Frontend = gate
+		if cell.Silent {
+			frontend = out
+		}
+		result, err = k.interpreter.Execute(r.ctx, lang.Cell{Code: cell.Code, Count: count, Silent: cell.Silent, Panels: true}, frontend)
 		if err == nil {
 			err = out.startPanels()
 		}

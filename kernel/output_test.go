@@ -95,7 +95,10 @@ func TestPacerKeepsWithinTheServersLimits(t *testing.T) {
 func TestInterruptIsNotStuckBehindAFlood(t *testing.T) {
 	c := start(t)
 	c.fake.Custom = func(_ context.Context, out lang.Frontend) {
-		out.Write(lang.Stdout, bytes.Repeat([]byte("x"), 50<<20)) // 100 s at the kernel's pace
+		for range 100 { // 100 s at the kernel's pace
+			out.Write(lang.Stdout, bytes.Repeat([]byte("x"), headBytes/2))
+			out.Clear(true)
+		}
 	}
 	id := c.execute("custom")
 	c.expect(c.iopub, id, busy, input, "stream …")
@@ -108,6 +111,7 @@ func TestInterruptIsNotStuckBehindAFlood(t *testing.T) {
 }
 
 func TestInterruptIsNotStuckBehindAStalledSubscriber(t *testing.T) {
+	ownCache(t)
 	c := start(t) // which never reads its subscription
 	full := make(chan struct{})
 	c.fake.Custom = func(ctx context.Context, out lang.Frontend) {

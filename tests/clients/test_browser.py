@@ -90,7 +90,7 @@ class Lab(LiveFigures, unittest.TestCase):
         self.page.keyboard.press("Enter")
         expect(output).to_contain_text("hello, 世界")
 
-    def test_the_server_drops_nothing_of_a_flood(self):
+    def test_the_server_drops_nothing(self):
         notebook = self.new_notebook()
         printed = notebook.evaluate(
             """async code => {
@@ -100,10 +100,22 @@ class Lab(LiveFigures, unittest.TestCase):
                 await request.done;
                 return text;
             }""",
-            'fmt.Printf("%[1]*[2]d%[1]*[2]d%[1]*[2]d%[1]*[2]d", 1000000, 7)',
+            'for range 4 { display.Clear(); fmt.Printf("%1000000d", 7) }',
         )
         self.assertTrue(printed == "7".rjust(1000000) * 4, printed.strip()[:500])
         notebook.wait_until_idle()
+
+    def test_a_flood_shows_its_start_and_its_end(self):
+        notebook = self.new_notebook()
+        output = notebook.run('for i := 0; ; i++ { fmt.Println("line", i) }')
+        expect(output).to_contain_text("too long to show")
+        notebook.panel.get_by_role("button", name="Interrupt the kernel").click()
+        expect(output).to_contain_text("the cell was interrupted")
+        text = output.inner_text()
+        self.assertTrue(text.startswith("line 0\n") and len(text) < 1_100_000, len(text))
+        with open(re.search(r"is in (.*) \]", text)[1]) as rest:
+            self.assertEqual(rest.readline(), "line 60000\n")
+        expect(notebook.run("k * 6")).to_contain_text("42")
 
 
 if __name__ == "__main__":
