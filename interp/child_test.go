@@ -23,8 +23,11 @@ const (
 
 // childJob is the child's input.
 type childJob struct {
-	Cells     []string
-	CrashFile string
+	Cells []string
+	// Home, if set, is the child's folder and its cache, and gives it a crash log.
+	Home string
+	// Silent counts the first cells, whose output nobody sees.
+	Silent int
 }
 
 // childResult is what one cell did in the child.
@@ -48,14 +51,19 @@ func serveChild(in io.Reader, out io.Writer) error {
 	if err := json.NewDecoder(in).Decode(&job); err != nil {
 		return err
 	}
-	s, err := New(Options{Process: true, CrashFile: job.CrashFile})
+	var log *CrashLog
+	if job.Home != "" {
+		log = OpenCrashLog()
+		defer log.Close()
+	}
+	s, err := New(Options{Process: true, CrashLog: log})
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	for i, code := range job.Cells {
 		o := new(outcome)
-		_, err := s.Execute(context.Background(), lang.Cell{Code: code, Count: i + 1}, o)
+		_, err := s.Execute(context.Background(), lang.Cell{Code: code, Count: i + 1, Silent: i < job.Silent}, o)
 		failure, _ := err.(*lang.Error) //nolint:errorlint // Execute returns no other
 		if err := json.NewEncoder(out).Encode(childResult{o.stdout, o.stderr, failure}); err != nil {
 			return err
@@ -89,6 +97,9 @@ func inChild(t *testing.T, job childJob, timeout time.Duration) ([]childResult, 
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, self)
 	cmd.Env, cmd.Dir = append(os.Environ(), childVariable+"=1"), t.TempDir()
+	if job.Home != "" {
+		cmd.Env, cmd.Dir = append(cmd.Env, "HOME="+job.Home, "XDG_CACHE_HOME="+job.Home, "LocalAppData="+job.Home), job.Home
+	}
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(input), &stderr, time.Second
 	output, err := cmd.Output()
 	var results []childResult

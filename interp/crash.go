@@ -1,47 +1,113 @@
 package interp
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"time"
+
+	"github.com/eigenbook/eigenbook/internal/crash"
 )
 
-// watchForCrash sends fatal errors to a file, and returns a notice of the one that
-// it held before. A kernel works without the file, so errors are ignored.
-func watchForCrash(path string) (notice string) {
-	if path == "" {
-		return ""
-	}
-	report, _ := os.ReadFile(path)
-	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
-		defer file.Close()
-		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
-	}
-	if cause := causeOf(string(report)); cause != "" {
-		return "The kernel died and has restarted with no variables. The cause was:\n" + cause + "\n"
-	}
-	return ""
+// CrashLog passes the cause of a kernel's death to the next kernel of the same
+// notebook. A kernel works without one, so its errors are ignored, and it may be nil.
+type CrashLog struct {
+	path string
+	file *os.File
+	// earlier holds the logs of dead kernels until they have been shown.
+	earlier []string
 }
 
-// causeOf cuts the stacks from a crash report. The runtime prints some causes
-// only to standard error, and then the innermost functions stand for them.
-func causeOf(report string) string {
-	heading, stacks, _ := strings.Cut(report, "\ngoroutine ")
-	if cause := strings.TrimSpace(heading); cause != "" || stacks == "" {
-		return cause
+const (
+	// crashLife is how long a death is worth telling.
+	crashLife = 24 * time.Hour
+	// longCell is the time after which a cell is named in the log, since a kernel
+	// that is killed writes nothing. Short cells cost no writing.
+	longCell    = 100 * time.Millisecond
+	runningMark = "eigenbook was running "
+)
+
+// OpenCrashLog takes over the process's fatal errors. Call it before New.
+func OpenCrashLog() *CrashLog {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil
 	}
-	var functions []string
-	for _, line := range strings.Split(stacks, "\n")[1:] {
-		if open := strings.LastIndexByte(line, '('); open > 0 && line[0] != '\t' && len(functions) < 3 {
-			functions = append(functions, line[:open])
+	folder := filepath.Join(cache, "eigenbook", "crashes")
+	_ = os.MkdirAll(folder, 0o700)
+	// A new kernel may get a new connection file, but its folder and its notebook stay.
+	wd, _ := os.Getwd()
+	notebook := fmt.Sprintf("%.8x-", sha256.Sum256([]byte(wd+"\n"+os.Getenv("JPY_SESSION_NAME"))))
+
+	l := &CrashLog{path: filepath.Join(folder, notebook+rand.Text())}
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		switch info, err := entry.Info(); {
+		case err != nil || crash.InUse(path):
+		case time.Since(info.ModTime()) > crashLife:
+			os.Remove(path)
+		case strings.HasPrefix(entry.Name(), notebook):
+			l.earlier = append(l.earlier, path)
 		}
 	}
-	return "a fatal error in " + strings.Join(functions, ", called by ")
+	if l.file, err = crash.Capture(l.path); err != nil {
+		return nil
+	}
+	_ = debug.SetCrashOutput(os.Stderr, debug.CrashOptions{}) // Jupyter's log still gets the stacks
+	return l
 }
 
-func stopWatchingForCrash(path string) {
-	if path != "" {
-		_ = debug.SetCrashOutput(nil, debug.CrashOptions{}) // cannot fail without a file
-		_ = os.Remove(path)                                 // an empty file left behind does no harm
+// Close says that the process is ending in good order.
+func (l *CrashLog) Close() {
+	if l != nil {
+		l.file.Close()
+		os.Remove(l.path)
+	}
+}
+
+// notice tells, once, how earlier kernels died.
+func (l *CrashLog) notice() (text string) {
+	if l == nil {
+		return ""
+	}
+	for _, path := range l.earlier {
+		report := crash.Read(path)
+		os.Remove(path)
+		cause, during := crash.Cause(report), ""
+		if _, rest, found := strings.Cut(report, runningMark); found {
+			cell, _, _ := strings.Cut(rest, "\n")
+			during = " while it ran " + cell
+		}
+		if cause == "" && during != "" {
+			cause = "it was killed from outside, as the system does when memory runs out"
+		}
+		if cause != "" {
+			text += fmt.Sprintf("The last kernel died%s. This one starts with no variables. The cause was:\n%s\n", during, cause)
+		}
+	}
+	l.earlier = nil
+	return text
+}
+
+// watch names a cell in the log for as long as it runs.
+func (l *CrashLog) watch(count int) (done func()) {
+	if l == nil {
+		return func() {}
+	}
+	written := make(chan struct{})
+	timer := time.AfterFunc(longCell, func() {
+		defer close(written)
+		fmt.Fprintf(l.file, "%sIn[%d]\n", runningMark, count)
+	})
+	return func() {
+		if !timer.Stop() {
+			<-written
+			_ = os.Truncate(l.path, 0)
+		}
 	}
 }

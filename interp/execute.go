@@ -59,16 +59,21 @@ func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend
 
 	r := &run{Session: s, ctx: display.WithFrontend(ctx, out), cell: cell, out: out, tier: s.tier}
 	defer display.EndProgress(r.ctx)
-	if s.lastCrash != "" {
-		r.warn(s.lastCrash)
-		s.lastCrash = ""
+	defer s.options.CrashLog.watch(cell.Count)()
+	if !cell.Silent {
+		r.tellNews()
 	}
-	for _, failure := range s.machine.Unheard() {
-		r.warn("A goroutine failed while no cell was running:\n" + strings.Join(s.failureError(failure).Traceback, "\n") + "\n")
+	return r.magicsThenCode()
+}
+
+// tellNews reports the failures that no cell has been there to show.
+func (r *run) tellNews() {
+	if notice := r.options.CrashLog.notice(); notice != "" {
+		r.warn(notice)
 	}
-	result, err = r.magicsThenCode()
-	s.noteAnswers(cell, err != nil)
-	return result, err
+	for _, failure := range r.machine.Unheard() {
+		r.warn("A goroutine failed while no cell was running:\n" + strings.Join(r.failureError(failure).Traceback, "\n") + "\n")
+	}
 }
 
 func (r *run) warn(text string) { r.out.Write(lang.Stderr, []byte(text)) }

@@ -42,9 +42,8 @@ type Options struct {
 	// cells too, gonum's BLAS and fonts, and the collector's memory limit.
 	// Without it the streams are borrowed for each cell, so sessions must take turns.
 	Process bool
-	// CrashFile, if set, receives the runtime's last words should the process
-	// die. The next session with the same file shows them.
-	CrashFile string
+	// CrashLog, if set, tells the first cell that is seen how the last kernel died.
+	CrashLog *CrashLog
 }
 
 // Session holds the variables, types and functions of one notebook.
@@ -65,7 +64,6 @@ type Session struct {
 
 	tier        tier
 	saidNoBuild bool
-	lastCrash   string
 	running     *run
 	// unfit says why no cell can run, if none can.
 	unfit   *lang.Error
@@ -74,7 +72,7 @@ type Session struct {
 
 // New starts a session.
 func New(options Options) (*Session, error) {
-	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}, lastCrash: watchForCrash(options.CrashFile)}
+	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}}
 	var err error
 	if s.console, err = console.Open(); err != nil {
 		return nil, err
@@ -127,7 +125,6 @@ func (s *Session) Close() {
 	s.stop()
 	s.restore()
 	s.console.Close()
-	stopWatchingForCrash(s.options.CrashFile)
 }
 
 // Declares returns the top-level variables and constants that a cell declares.

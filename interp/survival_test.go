@@ -2,7 +2,6 @@ package interp
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -121,18 +120,32 @@ func TestRecursion(t *testing.T) {
 }
 
 func TestCrashIsShownAfterRestart(t *testing.T) {
-	job := childJob{CrashFile: filepath.Join(t.TempDir(), "crash")}
-	job.Cells = []string{"import \"sync\"\nvar l interface{ Unlock() } = new(sync.Mutex)\nl.Unlock()"}
-	if _, err := inChild(t, job, time.Minute); err == nil {
-		t.Fatal("the process survived, so this test needs another way to kill it")
+	deaths := map[string]string{
+		"import \"sync\"\nvar l interface{ Unlock() } = new(sync.Mutex)\nl.Unlock()":                                           "fatal error: sync: unlock of unlocked mutex, in sync.(*Mutex).Unlock",
+		"import (\"os\"; \"time\")\ntime.Sleep(time.Second)\nself, err := os.FindProcess(os.Getpid())\nself.Kill()\nselect {}": "killed from outside",
 	}
-	job.Cells = []string{"1", "2"}
-	results, err := inChild(t, job, time.Minute)
-	if err != nil {
-		t.Fatal(err)
+	if !testing.Short() {
+		deaths["s := []any{nil}\ns[0] = s\nfmt.Println(s)"] = "fatal error: stack overflow, in fmt."
 	}
-	if first := results[0].Stderr; !strings.Contains(first, "The kernel died") || !strings.Contains(first, "sync") || results[1].Stderr != "" {
-		t.Errorf("got %q and then %q", first, results[1].Stderr)
+	for code, cause := range deaths {
+		home := t.TempDir()
+		if _, err := inChild(t, childJob{Home: home, Cells: []string{"%interpret", code}}, time.Minute); err == nil {
+			t.Fatalf("the process survived %s", code)
+		}
+		var told []string
+		for _, job := range []childJob{{Cells: []string{"1"}, Silent: 1}, {Cells: []string{"1", "2", "3"}, Silent: 1}, {Cells: []string{"1"}}} {
+			job.Home = home
+			results, err := inChild(t, job, time.Minute)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, result := range results {
+				told = append(told, result.Stderr)
+			}
+		}
+		if !strings.Contains(told[2], cause) || strings.Join(told, "") != told[2] {
+			t.Errorf("after %s\nthe cells were told %q", code, told)
+		}
 	}
 }
 

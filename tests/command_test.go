@@ -99,6 +99,21 @@ func TestInterruptedRunKeepsItsOutput(t *testing.T) {
 	}
 }
 
+func TestCrashedRunKeepsItsFinishedCells(t *testing.T) {
+	for cause, fatal := range map[string]string{
+		"thread exhaustion": "import \"runtime/debug\"\ndebug.SetMaxThreads(1)",
+		"killed":            "import \"os\"\nself, err := os.FindProcess(os.Getpid())\nself.Kill()\nfor {}",
+	} {
+		u := newUser(t)
+		u.write("a.ipynb", notebookOf("6 * 7", "iris := datasets.Iris()\ndisplay.Scatter(iris.X, iris.Y)", fatal, "8 * 9"))
+		u.expect(1, "run a.ipynb -o b.ipynb --figures .", "crashed in cell 3", cause)
+		saved := u.read("b.ipynb")
+		if !strings.Contains(saved, `"42"`) || !strings.Contains(saved, cause) || !strings.Contains(saved, "8 * 9") || u.read("a-cell02-1.png") == "" {
+			t.Errorf("wrote\n%.2000s", saved)
+		}
+	}
+}
+
 func TestFolderOfSubmissions(t *testing.T) {
 	u := newUser(t)
 	for student, notebook := range map[string]string{

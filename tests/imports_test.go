@@ -19,7 +19,7 @@ var mayImport = map[string][]string{
 	"internal/cli":     {"install", "interp", "kernel", "notebooks", "internal/grade", "internal/memory"},
 	"internal/grade":   {"kernel/ipynb", "kernel/lang", "notebooks", "stdlib", "internal"},
 	"install":          {"internal/atomicfile", "internal/process"},
-	"kernel":           {"kernel", "internal/atomicfile"},
+	"kernel":           {"kernel", "internal/crash", "internal/atomicfile"},
 	"kernel/lang":      {},
 	"interp":           {"interp", "kernel/lang", "display", "stdlib", "internal", "notebooks/checks"},
 	"display":          {"display", "kernel/lang", "internal", "stdlib/labeled"},

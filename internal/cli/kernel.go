@@ -14,13 +14,14 @@ func defineKernel(*flag.FlagSet) action {
 	return func(args []string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 		defer stop()
+		crashLog := interp.OpenCrashLog()
+		defer crashLog.Close()
 		k, err := kernel.Listen(args[0], version(), stderr)
 		if err != nil {
 			return err
 		}
 		defer k.Close()
-		// Jupyter keeps the connection file's name when it restarts a kernel.
-		session, err := interp.New(interp.Options{Process: true, CrashFile: args[0] + ".crash"})
+		session, err := interp.New(interp.Options{Process: true, CrashLog: crashLog})
 		if err != nil {
 			return err
 		}

@@ -61,7 +61,7 @@ func timeoutFlag(flags *flag.FlagSet, timeout *time.Duration, usage string) {
 }
 
 func runJob(ctx context.Context, job ipynb.Job, terminal ipynb.Terminal) error {
-	summary, err := job.Run(ctx, ipynb.Language{
+	summary, err := job.Supervise(ctx, ipynb.Language{
 		Start:    func() (ipynb.Session, error) { return interp.New(interp.Options{Process: true}) },
 		Declares: interp.Declares,
 	}, terminal)

@@ -1,6 +1,7 @@
 package ipynb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/eigenbook/eigenbook/internal/crash"
 )
 
 const (
@@ -176,7 +179,7 @@ func (b Batch) runChild(ctx context.Context, job Job) (verdict string, ok bool) 
 	case cmd.ProcessState.ExitCode() == 1 && verdict != "":
 		return verdict, false
 	}
-	return strings.TrimSpace(fmt.Sprintf("crashed (%v) %s", err, verdict)), false
+	return strings.TrimSpace(fmt.Sprintf("crashed (%v) %s", err, cmp.Or(crash.Cause(string(said)), verdict))), false
 }
 
 // head keeps the start of what is written to it.

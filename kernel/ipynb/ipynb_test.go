@@ -108,7 +108,7 @@ func TestOutputsAreWhatAClientWouldShow(t *testing.T) {
 		"1 "+printed("a\n", "b\n"),
 		`2 [{"data":{"text/plain":"1"},"metadata":{},"output_type":"display_data"},`+
 			`{"data":{"text/plain":"7"},"execution_count":2,"metadata":{},"output_type":"execute_result"}]`,
-		"null []", "null []", "3 "+printed("kept\n"), "4 []", "5 "+printed("typed\n"))
+		"null []", `99 [{"output_type":"stream","name":"stdout","text":"stale"}]`, "3 "+printed("kept\n"), "4 []", "5 "+printed("typed\n"))
 	if got := tr.stdout.String(); got != "a\nb\n7\ngone\nkept\ngone\ntyped\n" {
 		t.Errorf("printed %q", got)
 	}
@@ -126,6 +126,26 @@ func TestCharacterCutByTheOtherStream(t *testing.T) {
 	}
 	must(tr.run(t, notebookOf("custom")))
 	expectOutputs(t, `1 [{"name":"stdout","output_type":"stream","text":["主"]},{"name":"stderr","output_type":"stream","text":["e"]}]`)
+}
+
+func TestOnlySkippedCellsKeepTheirTimes(t *testing.T) {
+	const cell = `{"cell_type":"code","source":"out a","outputs":[],"execution_count":4,
+		"metadata":{"tags":[%s],"execution":{"shell.execute_reply":"%s"},"ExecuteTime":{"end_time":"%[2]s"}}}`
+	var tr trial
+	must(tr.run(t, `{"nbformat":4,"cells":[`+fmt.Sprintf(cell, "", "1999")+","+fmt.Sprintf(cell, `"skip-execution"`, "2001")+"]}"))
+	if saved := string(must(os.ReadFile("out.ipynb"))); strings.Contains(saved, "1999") || strings.Count(saved, "2001") != 2 {
+		t.Errorf("wrote\n%s", saved)
+	}
+}
+
+func TestOutputMayNotPoseAsAnotherFormat(t *testing.T) {
+	for _, name := range []string{"report.html", "report.PDF", "report.md"} {
+		_, err := (&trial{Job: Job{Output: name}}).run(t, notebookOf("out a"))
+		expectError(t, err, "end its name with .ipynb")
+		if _, err := os.Stat(name); err == nil {
+			t.Errorf("%s was written", name)
+		}
+	}
 }
 
 func TestUnknownFieldsSurvive(t *testing.T) {

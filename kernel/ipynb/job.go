@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type Job struct {
 	Parameters  map[string]string // see lang.Cell
 	AllowErrors bool              // carry on after a cell that fails
 	Timeout     time.Duration     // for all cells together; zero means no limit
+
+	journal *journal
 }
 
 // Session is an interpreter that is closed after its job.
@@ -48,7 +51,7 @@ func (j Job) Run(ctx context.Context, language Language, terminal Terminal) (sum
 		return "", err
 	}
 	cells := nb.runnable()
-	r := &runner{console: &console{Terminal: terminal}, allowErrors: j.AllowErrors, keepOutputs: j.Output != "" || j.Figures != ""}
+	r := &runner{console: &console{Terminal: terminal}, journal: j.journal, allowErrors: j.AllowErrors, keepOutputs: j.Output != "" || j.Figures != ""}
 	if r.parameters, err = assign(cells, j.Parameters, language.Declares); err != nil {
 		return "", err
 	}
@@ -75,31 +78,42 @@ func (j Job) Run(ctx context.Context, language Language, terminal Terminal) (sum
 	failure := r.run(ctx, cells)
 	summary = fmt.Sprintf("ran %s in %.1f s", plural(len(cells), "cell"), time.Since(start).Seconds())
 
+	figures, err := j.save(nb)
+	if j.Figures != "" {
+		summary += ", saved " + plural(figures, "figure")
+	}
+	if len(r.failures) > 0 {
+		summary += fmt.Sprintf(", allowed %s; first, %v", plural(len(r.failures), "error"), r.failures[0])
+	}
+	return summary, errors.Join(failure, err)
+}
+
+// save writes the output and the figures, if they are wanted.
+func (j Job) save(nb *notebook) (figures int, err error) {
 	var figuresErr, outputErr error
 	if j.Output != "" {
 		nb.recordParameters(j.Parameters)
 		outputErr = nb.write(j.Output)
 	}
 	if j.Figures != "" {
-		var saved int
-		saved, figuresErr = nb.saveFigures(j.Figures, strings.TrimSuffix(filepath.Base(j.Path), filepath.Ext(j.Path)))
-		summary += ", saved " + plural(saved, "figure")
+		figures, figuresErr = nb.saveFigures(j.Figures, strings.TrimSuffix(filepath.Base(j.Path), filepath.Ext(j.Path)))
 	}
-	if len(r.failures) > 0 {
-		summary += fmt.Sprintf(", allowed %s; first, %v", plural(len(r.failures), "error"), r.failures[0])
-	}
-	return summary, errors.Join(failure, outputErr, figuresErr)
+	return figures, errors.Join(outputErr, figuresErr)
 }
+
+// otherFormats are the endings that promise something other than a notebook.
+var otherFormats = strings.Fields(".go .py .html .htm .pdf .md .tex .rst .txt .log .docx .pptx .csv .tsv .xlsx .png .jpg .svg .zip")
 
 // prepare finds a bad destination before the time is spent, and makes the
 // destinations absolute, since the working folder changes.
 func (j *Job) prepare() (err error) {
-	if isScript(j.Output) {
-		return fmt.Errorf("the output is a notebook, so it cannot be called %s; end its name with .ipynb", j.Output)
-	}
 	if j.Output != "" {
 		if isFolder(j.Output) || os.IsPathSeparator(j.Output[len(j.Output)-1]) {
 			j.Output = filepath.Join(j.Output, asNotebook(filepath.Base(j.Path)))
+		}
+		if slices.Contains(otherFormats, strings.ToLower(filepath.Ext(j.Output))) {
+			return fmt.Errorf("the output is a notebook, so it cannot be called %s; end its name with .ipynb, "+
+				`and then "jupyter nbconvert --to html" can make a page of it`, j.Output)
 		}
 		if j.Output, err = filepath.Abs(j.Output); err != nil {
 			return err

@@ -54,6 +54,8 @@ type cell struct {
 	outputs []*output
 }
 
+func (c *cell) skipped() bool { return slices.Contains(c.tags, "skip-execution") }
+
 func isScript(path string) bool { return strings.EqualFold(filepath.Ext(path), ".go") }
 
 // read loads a notebook, or a .go file as a notebook of one cell.
@@ -173,14 +175,16 @@ func (m *multiline) UnmarshalJSON(data []byte) error {
 func lines(text string) []string { return slices.AppendSeq([]string{}, strings.Lines(text)) }
 
 // write saves the notebook as Jupyter lays it out. Code cells hold the outputs
-// of this run alone, so nothing stale passes for a result.
+// of this run alone, so nothing stale passes for a result. A cell that is tagged
+// never to run stays as it was.
 func (nb *notebook) write(path string) error {
 	cells := make([]object, len(nb.cells))
 	for i, c := range nb.cells {
 		cells[i] = c.fields
-		if !c.isCode {
+		if !c.isCode || c.skipped() && c.fields["outputs"] != nil && c.fields["execution_count"] != nil {
 			continue
 		}
+		c.forgetTimes()
 		outputs := make([]object, len(c.outputs))
 		for j, out := range c.outputs {
 			outputs[j] = out.encode(c.count)
@@ -200,4 +204,14 @@ func (nb *notebook) write(path string) error {
 		enc.SetIndent("", " ")
 		return enc.Encode(nb.fields)
 	})
+}
+
+// forgetTimes removes what JupyterLab, nbclient and their kin recorded of an earlier run.
+func (c *cell) forgetTimes() {
+	var metadata object
+	_ = c.fields.get("metadata", &metadata) // parseCell has read it
+	for _, name := range []string{"execution", "ExecuteTime", "executionInfo", "papermill"} {
+		delete(metadata, name)
+	}
+	c.fields.set("metadata", metadata)
 }

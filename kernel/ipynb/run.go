@@ -20,6 +20,7 @@ const abandonAfter = 2 * time.Second
 type runner struct {
 	interpreter lang.Interpreter
 	console     *console
+	journal     *journal
 	parameters  map[*cell]map[string]string
 	allowErrors bool
 	keepOutputs bool
@@ -32,7 +33,7 @@ type runner struct {
 // runnable returns the cells that Jupyter would send to a kernel.
 func (nb *notebook) runnable() []*cell {
 	return slices.DeleteFunc(slices.Clone(nb.cells), func(c *cell) bool {
-		return !c.isCode || strings.TrimSpace(c.source) == "" || slices.Contains(c.tags, "skip-execution")
+		return !c.isCode || strings.TrimSpace(c.source) == "" || c.skipped()
 	})
 }
 
@@ -45,7 +46,9 @@ func (r *runner) run(ctx context.Context, cells []*cell) error {
 			r.console.note(fmt.Sprintf("[%d/%d] %s", i+1, len(cells), excerpt(c.source)))
 		}
 		c.count = i + 1
+		r.journal.record(c)
 		failure := r.runCell(ctx, c)
+		r.journal.record(c)
 		if failure == nil {
 			continue
 		}

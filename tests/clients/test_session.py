@@ -70,12 +70,13 @@ class Session(unittest.TestCase):
         reply = self.run_cell("k").reply
         self.assertEqual((reply["status"], reply["execution_count"]), ("error", 1))
 
-    def test_a_crash_is_explained_after_the_restart(self):
+    def test_a_crash_is_explained_by_the_next_kernel(self):
         self.client.execute('import "runtime/debug"\ndebug.SetMaxThreads(1)')
         wait_until(lambda: not self.manager.is_alive())
-        self.manager.restart_kernel(now=True)
-        self.client.wait_for_ready(PATIENCE)
-        self.assertRegex(str(self.run_cell("1").of("stream")), "(?i)died.*thread")
+        with Kernel() as other:  # with a connection file of its own
+            other.run("1", silent=True)
+            self.assertRegex(str(other.run("1").of("stream")), "died.*thread exhaustion")
+            self.assertEqual(other.run("1").of("stream"), [])
 
 
 class Process(unittest.TestCase):
