@@ -25,6 +25,9 @@ var documented = strings.Fields(`archive/tar bufio bytes cmp compress/gzip conta
 // needTheirTest lists the examples that rely on the files or the time zone of their package's test.
 var needTheirTest = []string{"stat.CC", "sync.OnceValues", "time.Date", "time.Parse", "time.Time_Format"}
 
+// refusedExamples gives a part of the error of each example that cells refuse.
+var refusedExamples = map[string]string{"log.Logger": "log.Lshortfile", "log.Logger_Output": "log.Lshortfile"}
+
 // Each example of Go's and gonum's documentation, pasted whole, prints what it says it does.
 func TestDocumentationExamples(t *testing.T) {
 	if testing.Short() {
@@ -32,9 +35,9 @@ func TestDocumentationExamples(t *testing.T) {
 	}
 	folders, err := exec.Command("go", append([]string{"list", "-f", "{{.Dir}}"}, documented...)...).Output()
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
-	var ran, refused int
+	ran := 0
 	for folder := range strings.Lines(string(folders)) {
 		folder = strings.TrimSpace(folder)
 		examples, programs := examplesIn(t, folder)
@@ -49,16 +52,15 @@ func TestDocumentationExamples(t *testing.T) {
 			}
 			ran++
 			want := strings.ReplaceAll(example.Output, filepath.Base(folder)+"_test.", "main.")
-			if err := results[i].Err; err != nil && err.Name == "CompileError" {
-				refused++
-				t.Logf("%s is refused: %s", name, err.Message)
+			if err := results[i].Err; refusedExamples[name] != "" {
+				checkRefusal(t, name, err, refusedExamples[name])
 			} else if err != nil || !slices.Equal(outputLines(got, example.Unordered), outputLines(want, example.Unordered)) {
 				t.Errorf("%s gave %q and %v, want %q", name, got, err, want)
 			}
 		}
 	}
-	if t.Logf("%d examples, %d refused", ran, refused); refused*50 > ran {
-		t.Error("more than 2% were refused")
+	if t.Logf("%d examples", ran); ran < 600 {
+		t.Errorf("only %d examples were found", ran)
 	}
 }
 

@@ -12,9 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
+
+	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
 var (
@@ -26,6 +27,18 @@ var (
 var heavy = []string{
 	"abi/fibish.go", "abi/fibish_closure.go", "abi/uglyfib.go", "copy.go", "divmod.go",
 	"fixedbugs/issue13169.go", "fixedbugs/issue59680.go", "ken/divconst.go", "ken/modconst.go",
+}
+
+// refusedPrograms gives a part of the error of each program that cells refuse.
+var refusedPrograms = map[string]string{
+	"sigchld.go": "syscall.Kill", "fixedbugs/issue15002.go": "syscall.Mmap", "fixedbugs/issue56990.go": "testing.Main",
+}
+
+func checkRefusal(t *testing.T, name string, err *lang.Error, reason string) {
+	t.Helper()
+	if err == nil || err.Name != "CompileError" || !strings.Contains(err.Message, reason) {
+		t.Errorf("%s is listed as refused for %s, but gave %v", name, reason, err)
+	}
 }
 
 // goPrograms returns the self-contained programs that Go's own suite runs.
@@ -78,14 +91,7 @@ func TestGoTestSuite(t *testing.T) {
 					step = 20
 				}
 			}
-			var mu sync.Mutex
-			var ran, refused int
-			t.Cleanup(func() {
-				t.Logf("%d programs, %d refused", ran, refused)
-				if ran > 100 && refused*20 > ran {
-					t.Error("more than 5% were refused")
-				}
-			})
+			t.Logf("%d programs", (len(names)+step-1)/step)
 			for i := 0; i < len(names); i += step {
 				t.Run(names[i], func(t *testing.T) {
 					t.Parallel()
@@ -94,19 +100,15 @@ func TestGoTestSuite(t *testing.T) {
 						needCompiler(t)
 						magic = "%auto"
 					}
-					wasRefused := runGoProgram(t, magic, filepath.Join(root, names[i]))
-					mu.Lock()
-					defer mu.Unlock()
-					if ran++; wasRefused {
-						refused++
-					}
+					runGoProgram(t, magic, root, names[i])
 				})
 			}
 		})
 	}
 }
 
-func runGoProgram(t *testing.T, magic, path string) (refused bool) {
+func runGoProgram(t *testing.T, magic, root, name string) {
+	path := filepath.Join(root, name)
 	source, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -117,9 +119,10 @@ func runGoProgram(t *testing.T, magic, path string) (refused bool) {
 		t.Fatal("the process ended: ", err)
 	}
 	switch got := results[1]; {
-	case got.Err != nil && got.Err.Name == "CompileError":
-		t.Log("refused:", got.Err.Message)
-		return true
+	case refusedPrograms[name] != "":
+		checkRefusal(t, name, got.Err, refusedPrograms[name])
+	case *internals && got.Err != nil && strings.Contains(got.Err.Message, "is not supported in cells"):
+		t.Skip(got.Err.Message)
 	case got.Err != nil:
 		t.Errorf("%.300s%.300s%.900s", got.Stdout, got.Stderr, strings.Join(got.Err.Traceback, "\n"))
 	case got.Stdout != "" && got.Stderr != "": // the order between the streams is lost
@@ -129,7 +132,6 @@ func runGoProgram(t *testing.T, magic, path string) (refused bool) {
 	case got.Stdout+got.Stderr != string(want):
 		t.Errorf("got %.300q, want %.300q", got.Stdout+got.Stderr, want)
 	}
-	return false
 }
 
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }

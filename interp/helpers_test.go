@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/eigenbook/eigenbook/interp/internal/toolchain"
+	"github.com/eigenbook/eigenbook/interp/internal/toolchain/toolchaintest"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -103,9 +103,7 @@ func (n *notebook) run(cells ...string) (text string) {
 
 func needCompiler(t testing.TB) {
 	t.Helper()
-	if _, err := toolchain.Find(); err != nil {
-		t.Skip(err)
-	}
+	toolchaintest.Need(t)
 }
 
 func readFile(t testing.TB, path string) string {

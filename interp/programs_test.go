@@ -46,7 +46,7 @@ func asCells(source string) []string {
 func goRunAll(t *testing.T, sources []string) []string {
 	t.Helper()
 	if _, err := exec.LookPath("go"); err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	const separator = "=====\n"
 	_, requirements, _ := strings.Cut(readFile(t, "../go.mod"), "\n")

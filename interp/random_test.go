@@ -22,7 +22,7 @@ var (
 func goRun(t *testing.T, source string) string {
 	t.Helper()
 	if _, err := exec.LookPath("go"); err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "main.go")
 	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {

@@ -31,6 +31,9 @@ func checkTranscript(t *testing.T, n *notebook, transcript string) {
 		if o.err != nil && errorParts == nil || strings.Contains(o.traceback(), "·") {
 			t.Errorf("%s\nfailed: %s", code, o.traceback())
 		}
+		if strings.Contains(o.stderr, "cannot be compiled") {
+			t.Errorf("%s\nwas not compiled: %s", code, o.stderr)
+		}
 		for _, part := range errorParts {
 			if !strings.Contains(o.traceback(), part) {
 				t.Errorf("%s\nfailed with %q, want %q in it", code, o.traceback(), part)

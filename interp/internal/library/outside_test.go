@@ -15,13 +15,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/interp/internal/modules/moduletest"
-	"github.com/eigenbook/eigenbook/interp/internal/toolchain"
+	"github.com/eigenbook/eigenbook/interp/internal/toolchain/toolchaintest"
 )
 
 func withToolchain(t *testing.T) *Library {
-	if _, err := toolchain.Find(); err != nil {
-		t.Skip(err)
-	}
+	toolchaintest.Need(t)
 	if testing.Short() {
 		t.Skip("compiles plugins")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -17,8 +18,10 @@ import (
 // private returns the toolchain with an empty cache.
 func private(t testing.TB) *Toolchain {
 	tc, err := find()
-	if err != nil {
+	if err != nil && (runtime.GOOS == "windows" || strings.Contains(err.Error(), "without cgo")) {
 		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	tc.cache.dir = filepath.Join(t.TempDir(), "plugins")
 	return tc
