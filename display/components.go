@@ -24,11 +24,15 @@ type Linear interface{ Axes() labeled.Axes }
 // Scree draws a bar for what each component explains, and their running total as
 // steps. It takes a result such as PCA's, or a []float64 of shares. Values that
 // add up to more than 1, such as eigenvalues, are drawn as shares of their sum.
+// After parallel analysis it draws the eigenvalues against their thresholds.
 func Scree(result any) *Figure {
 	return newFigure("Scree", func(f *Figure) error {
 		shares, isList := result.([]float64)
 		if spectral, ok := result.(Spectral); ok && !isNil(result) {
-			shares = spectral.Spectrum().Shares
+			spectrum := spectral.Spectrum()
+			if shares = spectrum.Shares; spectrum.Thresholds != nil {
+				return f.againstChance(spectrum)
+			}
 			f.chart.Plot.Y.Tick.Marker = chart.Numbers{Percent: true}
 		} else if !isList {
 			return fmt.Errorf("got %s; want a []float64, or the result of a method that explains variance, such as PCA", describe(result))

@@ -26,7 +26,7 @@ var mayImport = map[string][]string{
 	"stdlib":           {"stdlib", "internal"},
 	"internal":         {"internal", "stdlib/labeled"},
 	"internal/battery": {"stdlib"},
-	"stdlib/labeled":   {},
+	"stdlib/labeled":   {"internal/locale"},
 	"notebooks":        {"notebooks", "kernel/ipynb", "internal/outline", "stdlib"},
 }
 

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -146,7 +147,7 @@ func (m *KNNModel) Tables() []labeled.Table {
 		return nil
 	}
 	return []labeled.Table{{
-		Title: fmt.Sprintf("%d nearest neighbours", m.k),
-		Notes: []string{fmt.Sprintf("Fitted to %d rows of %d columns in %d classes.", len(m.targets), m.schema.columns, len(m.Classes))},
+		Title: locale.Sprintf("%d nearest neighbours", m.k),
+		Notes: []string{locale.Sprintf("Fitted to %d rows of %d columns in %d classes.", len(m.targets), m.schema.columns, len(m.Classes))},
 	}}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -247,12 +248,12 @@ func (m *LogisticModel) Tables() []labeled.Table {
 	classes := m.outputNames()
 	for c := range classes {
 		if m.schema.classes.Names == nil {
-			classes[c] = "class " + classes[c]
+			classes[c] = locale.Sprintf("class %s", classes[c])
 		}
 	}
-	t := labeled.WeightsTable("Logistic regression, "+string(m.link), mat.Transpose{Matrix: labeled.Wrap(m.Coefficients, classes, names)})
+	t := labeled.WeightsTable(locale.Sprintf("Logistic regression, %s", locale.Text(string(m.link))), mat.Transpose{Matrix: labeled.Wrap(m.Coefficients, classes, names)})
 	if !m.Converged {
-		t.Notes = append(t.Notes, fmt.Sprintf("The fit had not converged after %d iterations; raise Iterations, lower C, or standardise the columns.", m.Iterations))
+		t.Notes = append(t.Notes, locale.Sprintf("The fit had not converged after %d iterations; raise Iterations, lower C, or standardise the columns.", m.Iterations))
 	}
-	return []labeled.Table{t, labeled.Columns("Intercepts", classes, labeled.Column{Name: "intercept", Values: m.Intercepts})}
+	return []labeled.Table{t, labeled.Columns(locale.Text("Intercepts"), classes, labeled.Column{Name: locale.Text("intercept"), Values: m.Intercepts})}
 }

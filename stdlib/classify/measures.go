@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -89,7 +90,7 @@ func (c *ConfusionMatrix) Tables() []labeled.Table {
 	for j, name := range c.Names {
 		columns = append(columns, labeled.Column{Name: name, Values: mat.Col(nil, j, c.Counts)})
 	}
-	t := labeled.Columns("Confusion matrix", c.Names, append(columns, labeled.Column{Name: "recall", Values: c.Recall}, labeled.Column{Name: "precision", Values: c.Precision})...)
-	t.Notes = []string{fmt.Sprintf("Rows are true classes, and columns predicted ones. %.0f of %.0f are right (%.1f%%).", mat.Trace(c.Counts), mat.Sum(c.Counts), 100*c.Accuracy)}
+	t := labeled.Columns(locale.Text("Confusion matrix"), c.Names, append(columns, labeled.Column{Name: locale.Text("recall"), Values: c.Recall}, labeled.Column{Name: locale.Text("precision"), Values: c.Precision})...)
+	t.Notes = []string{locale.Sprintf("Rows are true classes, and columns predicted ones. %.0f of %.0f are right (%.1f%%).", mat.Trace(c.Counts), mat.Sum(c.Counts), 100*c.Accuracy)}
 	return []labeled.Table{t}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -14,9 +15,9 @@ import (
 // position, and the size of each class.
 func (s *Set) Tables() []labeled.Table {
 	if err := s.check(); err != nil {
-		return []labeled.Table{{Title: "Data set", Notes: []string{err.Error()}}}
+		return []labeled.Table{{Title: locale.Text("Data set"), Notes: []string{err.Error()}}}
 	}
-	t := labeled.MatrixTable(cmp.Or(s.Name, "Data set"), s.X, s.X.RowNames(), s.X.ColumnNames())
+	t := labeled.MatrixTable(cmp.Or(s.Name, locale.Text("Data set")), s.X, s.X.RowNames(), s.X.ColumnNames())
 	if t.ColumnNames == nil {
 		t.ColumnNames = numbered("", 0, t.Cols)
 	}
@@ -24,11 +25,11 @@ func (s *Set) Tables() []labeled.Table {
 		appendColumn(&t, "t", func(i int) labeled.Cell { return labeled.Number(s.T[i]) })
 	}
 	if s.Y != nil {
-		appendColumn(&t, "class", func(i int) labeled.Cell { return labeled.Text(s.className(s.Y[i])) })
+		appendColumn(&t, locale.Text("class"), func(i int) labeled.Cell { return labeled.Text(s.className(s.Y[i])) })
 		t.Notes = append(t.Notes, s.classSizes())
 	}
 	if s.Credit != "" {
-		t.Notes = append(t.Notes, "Source: "+s.Credit+".")
+		t.Notes = append(t.Notes, locale.Sprintf("Source: %s.", s.Credit))
 	}
 	return []labeled.Table{t}
 }
@@ -49,11 +50,11 @@ func (s *Set) classSizes() string {
 	const mostListed = 12
 	members := s.members()
 	if len(members) > mostListed {
-		return fmt.Sprintf("%d classes.", len(members))
+		return locale.Sprintf("%d classes.", len(members))
 	}
 	var sizes []string
 	for _, class := range slices.Sorted(maps.Keys(members)) {
 		sizes = append(sizes, fmt.Sprintf("%s (%d)", s.className(class), len(members[class])))
 	}
-	return "Rows in each class: " + strings.Join(sizes, ", ") + "."
+	return locale.Sprintf("Rows in each class: %s.", strings.Join(sizes, ", "))
 }

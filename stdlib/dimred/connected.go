@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/graph"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 )
 
@@ -25,6 +26,14 @@ func (h neighborhood) String() string {
 		return fmt.Sprintf("a radius of %v", h.radius)
 	}
 	return fmt.Sprintf("%d neighbours", h.count)
+}
+
+// note describes a fit on this graph, under its table.
+func (h neighborhood) note(reconstructionError float64) string {
+	if h.count == 0 {
+		return locale.Sprintf("A graph with a radius of %v; reconstruction error %.4g.", h.radius, reconstructionError)
+	}
+	return locale.Sprintf("A graph with %d neighbours; reconstruction error %.4g.", h.count, reconstructionError)
 }
 
 // neighborCount returns the Neighbors option, or else the default that fits.

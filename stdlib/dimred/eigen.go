@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -55,7 +56,7 @@ func EigenContext(ctx context.Context, A mat.Matrix, k int) (_ *EigenResult, err
 func (r *EigenResult) Tables() []labeled.Table {
 	names := numbered("v", 1, len(r.Values))
 	return []labeled.Table{
-		labeled.Columns("Eigenvalues", names, labeled.Column{Name: "value", Values: r.Values}),
-		labeled.MatrixTable("Eigenvectors", r.Vectors, labeled.RowNames(r.Vectors), names),
+		labeled.Columns(locale.Text("Eigenvalues"), names, labeled.Column{Name: locale.Text("value"), Values: r.Values}),
+		labeled.MatrixTable(locale.Text("Eigenvectors"), r.Vectors, labeled.RowNames(r.Vectors), names),
 	}
 }

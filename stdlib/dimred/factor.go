@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -22,7 +23,9 @@ type FactorOptions struct {
 	// Rotation turns the factors to make them easier to name. The default is none.
 	Rotation Rotation
 	// Unnormalized turns off Kaiser normalisation, which gives every variable the
-	// same weight in the rotation. R and SPSS normalise; scikit-learn does not.
+	// same weight in the rotation. SPSS normalises; scikit-learn does not, nor does
+	// R's psych for Oblimin. Promax without it is R's promax, which normalises only
+	// the varimax that it starts from.
 	Unnormalized bool
 
 	// Variance, with k = 0, keeps the fewest factors whose eigenvalues reach
@@ -37,10 +40,11 @@ type FactorOptions struct {
 	// Correlation says that X is a correlation or covariance matrix, not rows.
 	// The result then has no Embedding, and Transform takes standardised rows.
 	Correlation bool
-	// Samples is the number of rows behind that matrix. Only Parallel needs it.
+	// Samples is the number of rows behind that matrix. Parallel and the
+	// measures of fit need it.
 	Samples int
 
-	// Iterations limits the steps of MinRes and MaximumLikelihood. The default is 1000.
+	// Iterations limits the steps of an extraction. The default is 1000.
 	Iterations int
 }
 
@@ -50,12 +54,13 @@ type FactorResult struct {
 	// Embedding holds each row's factor scores, by the regression method:
 	// samples × factors.
 	Embedding *mat.Dense
-	// Loadings is variables × factors. After Promax it is the pattern matrix.
+	// Loadings is variables × factors. After an oblique rotation, Promax or
+	// Oblimin, it is the pattern matrix.
 	Loadings *mat.Dense
 	// Structure holds the correlation of each variable with each factor. It
-	// differs from Loadings only after Promax.
+	// differs from Loadings only after an oblique rotation.
 	Structure *mat.Dense
-	// FactorCorrelations is the identity, except after Promax.
+	// FactorCorrelations is the identity, except after an oblique rotation.
 	FactorCorrelations *mat.Dense
 	// Weights turns standardised rows into scores: variables × factors.
 	Weights *mat.Dense
@@ -66,6 +71,8 @@ type FactorResult struct {
 	// Contributions are the variance that each factor explains (g²), and Ratios
 	// the same as shares of the total.
 	Contributions, Ratios []float64
+	// Extracted are the contributions before the rotation.
+	Extracted []float64
 	// Values are the eigenvalues of the correlation matrix, largest first. With
 	// k given and over 200 variables, only the first k are computed.
 	Values []float64
@@ -75,8 +82,15 @@ type FactorResult struct {
 	// with n-1, or with n for MaximumLikelihood, as in scikit-learn.
 	Mean, Scale []float64
 
-	// Heywood lists the variables left with no uniqueness by MinRes or
-	// MaximumLikelihood, a sign that the model does not suit the data.
+	// ChiSquare tests whether the factors account for the correlations, with DF
+	// degrees of freedom and the p-value P. An RMSEA below 0.06 and a TLI above
+	// 0.95 count as a close fit. All five are 0 where the test is not defined: with
+	// as many unknowns as correlations, no more rows than variables, a redundant
+	// variable, or over 600 variables.
+	ChiSquare, DF, P, RMSEA, TLI float64
+
+	// Heywood lists the variables left with no uniqueness by an extraction other
+	// than Principal, a sign that the model does not suit the data.
 	Heywood []int
 	// Iterations is the number that the extraction took. Converged says whether
 	// both it and the rotation finished.
@@ -125,6 +139,7 @@ func FactorAnalysisContext(ctx context.Context, X mat.Matrix, k int, options *Fa
 		return nil, err
 	}
 	r.assemble(c, model, turn)
+	r.judge(c, model.loadings, cmp.Or(c.samples, o.Samples))
 	r.diagnose(c, model, turn)
 	if !o.Correlation && o.Extraction != MaximumLikelihood {
 		for _, j := range c.varying {
@@ -141,10 +156,10 @@ func FactorAnalysisContext(ctx context.Context, X mat.Matrix, k int, options *Fa
 
 func (o FactorOptions) check(k int) error {
 	switch {
-	case o.Extraction < Principal || o.Extraction > MaximumLikelihood:
-		return fmt.Errorf("the extraction is %v, but must be Principal, MinRes or MaximumLikelihood", o.Extraction)
-	case o.Rotation < NoRotation || o.Rotation > Promax:
-		return fmt.Errorf("the rotation is %v, but must be NoRotation, Varimax, Quartimax, Equamax or Promax", o.Rotation)
+	case o.Extraction < Principal || o.Extraction > PrincipalAxis:
+		return fmt.Errorf("the extraction is %v, but must be Principal, MinRes, MaximumLikelihood or PrincipalAxis", o.Extraction)
+	case o.Rotation < NoRotation || o.Rotation > Oblimin:
+		return fmt.Errorf("the rotation is %v, but must be NoRotation, Varimax, Quartimax, Equamax, Promax or Oblimin", o.Rotation)
 	case !(o.Variance >= 0 && o.Variance <= 1):
 		return fmt.Errorf("the Variance option is %v, but must be a share from 0 to 1, such as 0.8", o.Variance)
 	case o.Variance > 0 && o.Parallel, k != 0 && (o.Variance > 0 || o.Parallel):
@@ -161,32 +176,22 @@ func (o FactorOptions) check(k int) error {
 // it over all columns, the constant ones included.
 func (r *FactorResult) assemble(c *correlations, model factorModel, turn factorTurn) {
 	k := model.loadings.Cols
-	product := func(a, b linalg.Dense) linalg.Dense {
-		result := linalg.New[float64](a.Rows, k)
-		linalg.GemmSerial(1, a, b, 0, result)
-		return result
-	}
 	contributions := func() []float64 {
-		pattern, structure := product(model.loadings, turn.pattern), product(model.loadings, turn.structure)
-		floats.Mul(pattern.Data, structure.Data)
-		sums := make([]float64, k)
-		for i := range pattern.Rows {
-			floats.Add(sums, pattern.Row(i))
-		}
-		return sums
+		return columnDots(multiply(model.loadings, turn.pattern), multiply(model.loadings, turn.structure))
 	}
+	r.Extracted = columnDots(model.loadings, model.loadings)
 	if r.options.Rotation != NoRotation {
 		turn.sortBy(contributions())
 	}
-	fixSigns(product(model.loadings, turn.pattern), turn.pattern, turn.structure)
+	fixSigns(multiply(model.loadings, turn.pattern), turn.pattern, turn.structure)
 	r.Contributions = contributions()
 	r.Ratios = floats.ScaleTo(make([]float64, k), 1/r.total, r.Contributions)
 
-	r.Loadings = c.spread(product(model.loadings, turn.pattern))
-	r.Structure = c.spread(product(model.loadings, turn.structure))
-	r.Weights = c.spread(product(model.weights, turn.structure))
+	r.Loadings = c.spread(multiply(model.loadings, turn.pattern))
+	r.Structure = c.spread(multiply(model.loadings, turn.structure))
+	r.Weights = c.spread(multiply(model.weights, turn.structure))
 	between := identity(k)
-	if r.options.Rotation == Promax {
+	if r.options.Rotation.isOblique() {
 		linalg.GemmSerial(1, turn.structure.T(), turn.structure, 0, between)
 	}
 	r.FactorCorrelations = labeled.Attach(linalg.ToMat(between), r.factorNames(), r.factorNames())
@@ -200,19 +205,19 @@ func (r *FactorResult) assemble(c *correlations, model factorModel, turn factorT
 
 // diagnose reports what is doubtful about the result.
 func (r *FactorResult) diagnose(c *correlations, model factorModel, turn factorTurn) {
-	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
+	warn := func(warning string) { r.Warnings = append(r.Warnings, warning) }
 	r.Iterations, r.Converged = model.iterations, model.converged && turn.converged
 	if !model.converged {
-		warn("The extraction had not converged after %d iterations; try fewer factors, a larger Iterations, or Principal extraction.", model.iterations)
+		warn(locale.Sprintf("The extraction had not converged after %d iterations; try fewer factors, a larger Iterations, or Principal extraction.", model.iterations))
 	}
 	if !turn.converged {
-		warn("The rotation did not converge; try fewer factors or another rotation.")
+		warn(locale.Text("The rotation did not converge; try fewer factors or another rotation."))
 	}
 	if constant := c.constant(); len(constant) > 0 {
-		warn("Left out for being constant: %s.", r.columns.list(constant))
+		warn(locale.Sprintf("Left out for being constant: %s.", r.columns.list(constant)))
 	}
 	if least := slices.Min(r.Values); least < indefinite {
-		warn("The correlation matrix has a negative eigenvalue, %.3g, which no data can give; check it for slips, or compute it from complete rows.", least)
+		warn(locale.Sprintf("The correlation matrix has a negative eigenvalue, %.3g, which no data can give; check it for slips, or compute it from complete rows.", least))
 	}
 	if r.options.Extraction == Principal {
 		return
@@ -223,10 +228,10 @@ func (r *FactorResult) diagnose(c *correlations, model factorModel, turn factorT
 		}
 	}
 	if len(r.Heywood) > 0 {
-		warn("Heywood case: no uniqueness is left in %s. Try fewer factors or more rows, or drop a variable that nearly repeats others.", r.columns.list(r.Heywood))
+		warn(locale.Sprintf("Heywood case: no uniqueness is left in %s. Try fewer factors or more rows, or drop a variable that nearly repeats others.", r.columns.list(r.Heywood)))
 	}
 	if p, k := c.size(), len(r.Contributions); (p-k)*(p-k) < p+k {
-		warn("With %d variables, k = %d has more unknowns than there are correlations, so other loadings fit as well; use fewer factors.", p, k)
+		warn(locale.Sprintf("With %d variables, k = %d has more unknowns than there are correlations, so other loadings fit as well; use fewer factors.", p, k))
 	}
 }
 

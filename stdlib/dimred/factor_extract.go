@@ -25,11 +25,14 @@ const (
 	// MaximumLikelihood fits a normal distribution, as R's factanal and
 	// scikit-learn's FactorAnalysis do.
 	MaximumLikelihood
+	// PrincipalAxis repeats Principal with the communalities on the diagonal until
+	// they settle, as SPSS's principal axis factoring does. It mostly ends where MinRes does.
+	PrincipalAxis
 )
 
 // String returns the name of the extraction.
 func (e Extraction) String() string {
-	return optionName(e, "Extraction", "Principal", "MinRes", "MaximumLikelihood")
+	return optionName(e, "Extraction", "Principal", "MinRes", "MaximumLikelihood", "PrincipalAxis")
 }
 
 const (
@@ -82,7 +85,13 @@ func extractFactors(ctx context.Context, c *correlations, spectrum linalg.Eigen,
 	if fit.likelihood {
 		problem.Lower, problem.Upper, problem.Noise = math.Log(leastUniqueness), 0, 1e-14*float64(c.size())/leastUniqueness
 	}
-	result, err := lbfgs.Minimize(ctx, problem, x)
+	var result lbfgs.Result
+	var err error
+	if method == PrincipalAxis {
+		result, err = fit.iterateAxes(ctx, spectrum, x, maxIter)
+	} else {
+		result, err = lbfgs.Minimize(ctx, problem, x)
+	}
 	if err != nil {
 		return factorModel{}, err
 	}

@@ -2,13 +2,10 @@ package dimred
 
 import (
 	"context"
-	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 )
@@ -27,13 +24,16 @@ const (
 	// Equamax spreads the variance more evenly over the factors than Varimax.
 	Equamax
 	// Promax sharpens Varimax by letting the factors correlate. Its target is
-	// the fourth power of the loadings, as in R's promax.
+	// the fourth power of the loadings, as in R's psych::fa.
 	Promax
+	// Oblimin is direct oblimin with δ = 0: it lets the factors correlate, and gives
+	// each variable as few large loadings as it can.
+	Oblimin
 )
 
 // String returns the name of the rotation.
 func (r Rotation) String() string {
-	return optionName(r, "Rotation", "NoRotation", "Varimax", "Quartimax", "Equamax", "Promax")
+	return optionName(r, "Rotation", "NoRotation", "Varimax", "Quartimax", "Equamax", "Promax", "Oblimin")
 }
 
 // factorTurn holds the matrices by which unrotated loadings are multiplied to
@@ -44,36 +44,54 @@ type factorTurn struct {
 	converged          bool
 }
 
-func (r Rotation) find(ctx context.Context, loadings linalg.Dense, normalize bool) (turn factorTurn, err error) {
+func (r Rotation) isOblique() bool { return r == Promax || r == Oblimin }
+
+func (r Rotation) find(ctx context.Context, loadings linalg.Dense, normalize bool) (factorTurn, error) {
 	k := loadings.Cols
-	turn = factorTurn{pattern: identity(k), converged: true}
-	if r != NoRotation {
-		gamma := map[Rotation]float64{Quartimax: 0, Varimax: 1, Promax: 1, Equamax: float64(k) / 2}[r]
-		if turn.pattern, turn.converged, err = orthomax(ctx, loadings, gamma, normalize); err != nil {
-			return turn, err
+	if r == NoRotation || k == 1 {
+		return factorTurn{pattern: identity(k), structure: identity(k), converged: true}, nil
+	}
+	weighted := loadings
+	if normalize {
+		weighted = kaiserNormalized(loadings)
+	}
+	start, gamma := weighted, map[Rotation]float64{Quartimax: 0, Varimax: 1, Promax: 1, Oblimin: 1, Equamax: float64(k) / 2}[r]
+	if r == Promax {
+		start = kaiserNormalized(loadings)
+	}
+	orthogonal, converged, err := orthomax(ctx, start, gamma)
+	switch {
+	case err != nil:
+		return factorTurn{}, err
+	case r == Oblimin:
+		return oblimin(ctx, weighted, orthogonal)
+	case r == Promax:
+		turn, err := promax(weighted, orthogonal)
+		turn.converged = converged
+		return turn, err
+	}
+	return factorTurn{pattern: orthogonal, structure: linalg.Clone(orthogonal), converged: converged}, nil
+}
+
+// kaiserNormalized returns the loadings with each row at length 1.
+func kaiserNormalized(loadings linalg.Dense) linalg.Dense {
+	normalized := linalg.Clone(loadings)
+	for i := range normalized.Rows {
+		// A variable that the factors do not touch has no direction, only rounding.
+		if length := linalg.Norm(loadings.Row(i)); length > 1e-10 {
+			floats.Scale(1/length, normalized.Row(i))
 		}
 	}
-	turn.structure = linalg.Clone(turn.pattern)
-	if r == Promax {
-		err = turn.sharpen(loadings)
-	}
-	return turn, err
+	return normalized
 }
 
 // orthomax returns the rotation that maximises Σλ⁴ - (γ/p) Σ (column sum of λ²)².
 // It turns one pair of factors at a time through the best angle, which has a
 // closed form, so the criterion rises at every step for any γ.
-func orthomax(ctx context.Context, loadings linalg.Dense, gamma float64, normalize bool) (rotation linalg.Dense, converged bool, err error) {
+func orthomax(ctx context.Context, loadings linalg.Dense, gamma float64) (rotation linalg.Dense, converged bool, err error) {
 	const mostSweeps = 5000
 	p, k := loadings.Rows, loadings.Cols
-	weights := slices.Repeat([]float64{1}, p)
-	for i := range p {
-		// A variable that the factors do not touch has no direction, only rounding.
-		if length := linalg.Norm(loadings.Row(i)); normalize && length > 1e-10 {
-			weights[i] = 1 / length
-		}
-	}
-	factors, turned := linalg.Clone(linalg.Clone(loadings.T()).Standardized(nil, weights)), identity(k)
+	factors, turned := linalg.Clone(loadings.T()), identity(k)
 	vector := func(m linalg.Dense, i int) blas64.Vector { return blas64.Vector{N: m.Cols, Inc: 1, Data: m.Row(i)} }
 	// The slope is measured against the criterion's own size. Faint factors can
 	// leave it so flat that the sweeps run out, long after anything visible moves.
@@ -111,30 +129,6 @@ func orthomaxAngle(x, y []float64, gamma float64) (angle, slope float64) {
 		return 0, 0
 	}
 	return math.Atan2(sin, cos) / 4, max(math.Abs(sin), -cos)
-}
-
-// sharpen turns a varimax rotation into promax: it regresses the loadings'
-// signed fourth powers on the loadings, and rescales the factors to variance 1.
-func (t *factorTurn) sharpen(loadings linalg.Dense) error {
-	var varimax, target, fit, pattern, inverse mat.Dense
-	varimax.Mul(linalg.ToMat(loadings), linalg.ToMat(t.pattern))
-	target.Apply(func(_, _ int, v float64) float64 { return math.Copysign(v*v*v*v, v) }, &varimax)
-	collapsed := errors.New("promax makes some factors the same; use fewer factors, or Varimax")
-	if fit.Solve(&varimax, &target) != nil {
-		return collapsed
-	}
-	pattern.Mul(linalg.ToMat(t.pattern), &fit)
-	if inverse.Inverse(&pattern) != nil {
-		return collapsed
-	}
-	lengths := make([]float64, loadings.Cols)
-	for j := range lengths {
-		lengths[j] = linalg.Norm(inverse.RawRowView(j))
-	}
-	t.pattern, t.structure = linalg.FromMat(&pattern), linalg.Clone(linalg.FromMat(&inverse).T())
-	scaleColumns(t.pattern, lengths)
-	scaleColumns(t.structure, reciprocals(lengths))
-	return nil
 }
 
 // sortBy puts the factors in falling order of their contributions.

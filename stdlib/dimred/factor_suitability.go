@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -83,8 +84,8 @@ func (r *KMOResult) Tables() []labeled.Table {
 	if r == nil {
 		return nil
 	}
-	t := labeled.Columns(fmt.Sprintf("Kaiser-Meyer-Olkin measure: %.4f overall", r.Overall), r.columns.labels(), labeled.Column{Name: "KMO", Values: r.PerVariable})
-	t.Notes = []string{"Above 0.6 overall, the data suits factor analysis. A variable below 0.5 shares little with the others."}
+	t := labeled.Columns(locale.Sprintf("Kaiser-Meyer-Olkin measure: %.4f overall", r.Overall), r.columns.labels(), labeled.Column{Name: "KMO", Values: r.PerVariable})
+	t.Notes = []string{locale.Text("Above 0.6 overall, the data suits factor analysis. A variable below 0.5 shares little with the others.")}
 	return []labeled.Table{t}
 }
 
@@ -147,16 +148,9 @@ func (r *BartlettResult) Tables() []labeled.Table {
 	if r == nil {
 		return nil
 	}
-	p := fmt.Sprintf("%.3g", r.P)
-	if r.P < 1e-300 {
-		p = "< 1e-300"
-	}
-	cells := []labeled.Cell{labeled.Number(r.ChiSquare), labeled.Number(r.DF), labeled.Text(p)}
-	return []labeled.Table{{
-		Title: "Bartlett's test of sphericity", Rows: 1, Cols: 3, RowNames: []string{""}, ColumnNames: []string{"χ²", "df", "p"},
-		Cell:  func(_, j int) labeled.Cell { return cells[j] },
-		Notes: []string{"With p below 0.05, there are correlations for factors to explain."},
-	}}
+	t := figuresTable(locale.Text("Bartlett's test of sphericity"), figure("χ²", r.ChiSquare), figure("df", r.DF), pValue(r.P))
+	t.Notes = []string{locale.Text("With p below 0.05, there are correlations for factors to explain.")}
+	return t.Tables()
 }
 
 // invertibleCorrelations returns the correlations and all their eigenpairs, or

@@ -24,6 +24,7 @@ var factorVariants = []dimred.FactorOptions{
 	{Rotation: dimred.Varimax},
 	{Extraction: dimred.MinRes, Rotation: dimred.Promax},
 	{Extraction: dimred.MaximumLikelihood},
+	{Extraction: dimred.PrincipalAxis, Rotation: dimred.Oblimin},
 }
 
 func init() {
@@ -78,7 +79,7 @@ func TestFactorAnalysisMatchesR(t *testing.T) {
 	for rotation, loadings := range map[dimred.Rotation][][]float64{
 		dimred.NoRotation: want.Principal, dimred.Varimax: want.Varimax, dimred.Quartimax: want.Quartimax, dimred.Equamax: want.Equamax, dimred.Promax: want.Promax,
 	} {
-		got := must(dimred.FactorAnalysis(R, 5, &dimred.FactorOptions{Correlation: true, Rotation: rotation}))
+		got := must(dimred.FactorAnalysis(R, 5, &dimred.FactorOptions{Correlation: true, Rotation: rotation, Unnormalized: rotation == dimred.Promax}))
 		checkSameFactors(t, rotation.String(), got.Loadings, loadings, 1e-6)
 		if !floats.EqualApprox(got.Communalities, want.Communalities, 1e-10) || !floats.EqualApprox(got.Values, want.Eigenvalues, 1e-10) || !got.Converged {
 			t.Errorf("%v: the communalities or eigenvalues differ", rotation)

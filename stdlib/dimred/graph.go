@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/graph"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -139,7 +140,7 @@ func (g *Graph) Tables() []labeled.Table {
 	if g == nil {
 		return nil
 	}
-	return []labeled.Table{listTable("Neighbours of each point", g.Index), listTable("Their distances", g.Distance)}
+	return []labeled.Table{listTable(locale.Text("Neighbours of each point"), g.Index), listTable(locale.Text("Their distances"), g.Distance)}
 }
 
 func listTable[Number int | float64](title string, lists [][]Number) labeled.Table {

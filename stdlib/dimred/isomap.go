@@ -206,7 +206,7 @@ func (r *IsomapResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *m
 // Tables describes the result for display.
 func (r *IsomapResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	return fit.axes.tables("Isomap", fit.Values, fit.Embedding, fmt.Sprintf("A graph with %v; reconstruction error %.4g.", fit.neighborhood, fit.ReconstructionError))
+	return fit.axes.tables("Isomap", fit.Values, fit.Embedding, fit.neighborhood.note(fit.ReconstructionError))
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.

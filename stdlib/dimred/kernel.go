@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
@@ -61,17 +62,17 @@ func (o KernelPCAOptions) settle(cols int) (KernelPCAOptions, error) {
 func (o KernelPCAOptions) describe() string {
 	switch o.Kernel {
 	case Polynomial:
-		return fmt.Sprintf("Polynomial kernel of degree %d, γ = %.4g, c = %.4g.", o.Degree, o.Gamma, o.Coef0)
+		return locale.Sprintf("Polynomial kernel of degree %d, γ = %.4g, c = %.4g.", o.Degree, o.Gamma, o.Coef0)
 	case RBF:
-		return fmt.Sprintf("RBF kernel, γ = %.4g.", o.Gamma)
+		return locale.Sprintf("RBF kernel, γ = %.4g.", o.Gamma)
 	case Sigmoid:
-		return fmt.Sprintf("Sigmoid kernel, γ = %.4g, c = %.4g.", o.Gamma, o.Coef0)
+		return locale.Sprintf("Sigmoid kernel, γ = %.4g, c = %.4g.", o.Gamma, o.Coef0)
 	case CosineKernel:
-		return "Cosine kernel."
+		return locale.Text("Cosine kernel.")
 	case PrecomputedKernel:
-		return "Precomputed kernel."
+		return locale.Text("Precomputed kernel.")
 	default:
-		return "Linear kernel."
+		return locale.Text("Linear kernel.")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -212,20 +213,20 @@ func (a *kernelAxes) tables(title string, values []float64, embedding *mat.Dense
 	}
 	names := numbered("Z", 1, max(len(values), len(a.shares)))
 	spectrum := labeled.Columns(title, names,
-		labeled.Column{Name: "eigenvalue", Values: values},
-		labeled.Column{Name: "share", Values: a.shares},
-		labeled.Column{Name: "cumulative", Values: runningTotals(a.shares)})
+		labeled.Column{Name: locale.Text("eigenvalue"), Values: values},
+		labeled.Column{Name: locale.Text("share"), Values: a.shares},
+		labeled.Column{Name: locale.Text("cumulative"), Values: runningTotals(a.shares)})
 	spectrum.Notes = notes
 	if a.overfull {
-		spectrum.Notes = append(spectrum.Notes, "Some eigenvalues are negative, so no embedding fits exactly; the shares compare only these axes.")
+		spectrum.Notes = append(spectrum.Notes, locale.Text("Some eigenvalues are negative, so no embedding fits exactly; the shares compare only these axes."))
 	}
 	for j, share := range a.shares {
 		if share == 0 {
-			spectrum.Notes = append(spectrum.Notes, fmt.Sprintf("From %s on no eigenvalue is positive, so those columns of the embedding are 0.", names[j]))
+			spectrum.Notes = append(spectrum.Notes, locale.Sprintf("From %s on no eigenvalue is positive, so those columns of the embedding are 0.", names[j]))
 			break
 		}
 	}
-	return []labeled.Table{spectrum, embeddingTable("Embedding", "Z", embedding)}
+	return []labeled.Table{spectrum, embeddingTable(locale.Text("Embedding"), "Z", embedding)}
 }
 
 func embeddingTable(title, prefix string, embedding *mat.Dense) labeled.Table {

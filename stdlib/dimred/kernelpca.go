@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -97,7 +98,7 @@ func (r *KernelPCAResult) TransformContext(ctx context.Context, X mat.Matrix) (_
 // Tables describes the result for display.
 func (r *KernelPCAResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	return fit.axes.tables("Kernel PCA", fit.Values, fit.Embedding, fit.options.describe())
+	return fit.axes.tables(locale.Text("Kernel PCA"), fit.Values, fit.Embedding, fit.options.describe())
 }
 
 // Spectrum gives display.Scree each component's share of the variance in the kernel's space.

@@ -10,6 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/parallel"
@@ -125,7 +126,7 @@ func (a *atlas) place(ctx context.Context, X mat.Matrix, embedding *mat.Dense, c
 
 // layoutTables shows an embedding under a title and a summary.
 func layoutTables(method string, embedding *mat.Dense, notes ...string) []labeled.Table {
-	table := embeddingTable(fmt.Sprintf("%s of %d rows", method, embedding.RawMatrix().Rows), method+" ", embedding)
-	table.Notes = append(notes, "Near points are alike, but the sizes of clusters and the gaps between them mean little.")
+	table := embeddingTable(locale.Sprintf("%s of %d rows", method, embedding.RawMatrix().Rows), method+" ", embedding)
+	table.Notes = append(notes, locale.Text("Near points are alike, but the sizes of clusters and the gaps between them mean little."))
 	return []labeled.Table{table}
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -199,12 +200,14 @@ func (r *LDAResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 // Tables describes the result for display.
 func (r *LDAResult) Tables() []labeled.Table {
 	cols := r.columns.count
-	title := fmt.Sprintf("LDA of %d rows × %d columns in %d classes", r.rows, cols, len(r.Classes))
-	tables := r.linear().tables(title, "LD", "Components", labeled.Column{Name: "eigenvalue", Values: r.Values}, r.Ratios)
+	title := locale.Sprintf("LDA of %d rows × %d columns in %d classes", r.rows, cols, len(r.Classes))
+	tables := r.linear().tables(title, "LD", locale.Text("Components"), labeled.Column{Name: locale.Text("eigenvalue"), Values: r.Values}, r.Ratios)
 	if tables == nil {
 		return nil
 	}
-	note := func(format string, value any) { tables[0].Notes = append(tables[0].Notes, fmt.Sprintf(format, value)) }
+	note := func(format string, value any) {
+		tables[0].Notes = append(tables[0].Notes, locale.Sprintf(format, value))
+	}
 	if r.options.PCA > 0 {
 		note("The data was first reduced to %d principal components.", r.options.PCA)
 	}

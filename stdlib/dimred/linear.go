@@ -13,6 +13,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -196,7 +197,7 @@ func (m linearMap) tables(title, prefix, axesTitle string, values labeled.Column
 	}
 	names := numbered(prefix, 1, max(len(values.Values), len(shares)))
 	return []labeled.Table{
-		labeled.Columns(title, names, values, labeled.Column{Name: "share", Values: shares}, labeled.Column{Name: "cumulative", Values: runningTotals(shares)}),
+		labeled.Columns(title, names, values, labeled.Column{Name: locale.Text("share"), Values: shares}, labeled.Column{Name: locale.Text("cumulative"), Values: runningTotals(shares)}),
 		labeled.WeightsTable(axesTitle, labeled.Wrap(m.axes, m.columns.labels(), m.components(prefix))),
 	}
 }

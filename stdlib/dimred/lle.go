@@ -14,6 +14,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/cholesky"
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -210,10 +211,10 @@ func (r *LLEResult) Tables() []labeled.Table {
 		return nil
 	}
 	names := numbered("Z", 1, len(r.Values))
-	values := labeled.Columns("Locally linear embedding", names, labeled.Column{Name: "eigenvalue", Values: r.Values})
-	values.Notes = []string{fmt.Sprintf("A graph with %v; reconstruction error %.4g.", r.neighborhood, r.ReconstructionError)}
+	values := labeled.Columns(locale.Text("Locally linear embedding"), names, labeled.Column{Name: locale.Text("eigenvalue"), Values: r.Values})
+	values.Notes = []string{r.neighborhood.note(r.ReconstructionError)}
 	if len(r.Values) > 0 && r.Values[0] < 1e-19 {
-		values.Notes = append(values.Notes, "An eigenvalue is 0: some groups of rows have neighbours only among themselves, and that axis merely tells them apart. More neighbours would help.")
+		values.Notes = append(values.Notes, locale.Text("An eigenvalue is 0: some groups of rows have neighbours only among themselves, and that axis merely tells them apart. More neighbours would help."))
 	}
-	return []labeled.Table{values, embeddingTable("Embedding", "Z", r.Embedding)}
+	return []labeled.Table{values, embeddingTable(locale.Text("Embedding"), "Z", r.Embedding)}
 }

@@ -2,11 +2,11 @@ package dimred
 
 import (
 	"context"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -104,7 +104,7 @@ func (r *MDSResult) TransformContext(ctx context.Context, X mat.Matrix) (_ *mat.
 // Tables describes the result for display.
 func (r *MDSResult) Tables() []labeled.Table {
 	fit := orDefault(r)
-	return fit.axes.tables("Classical MDS", fit.Values, fit.Embedding, fmt.Sprintf("%v distances.", fit.metric))
+	return fit.axes.tables(locale.Text("Classical MDS"), fit.Values, fit.Embedding, locale.Sprintf("%v distances.", fit.metric))
 }
 
 // Spectrum gives display.Scree each axis's share of the sum of the eigenvalues.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -31,6 +32,8 @@ type PCAResult struct {
 	// Components holds the unit axes as columns: variables × components. It is the
 	// transpose of scikit-learn's components_.
 	Components *mat.Dense
+	// Loadings holds the correlation of each variable with each component.
+	Loadings *mat.Dense
 	// Values are the variances along the axes, largest first: the eigenvalues of
 	// the covariance matrix, with rows − 1 as the divisor.
 	Values []float64
@@ -99,6 +102,7 @@ func fitPCA(ctx context.Context, in input, shift []float64, summary linalg.Summa
 	for _, v := range s.Values {
 		r.Values = append(r.Values, v/float64(r.rows-1)*v)
 	}
+	r.correlate(deviations)
 	return r, nil
 }
 
@@ -134,11 +138,15 @@ func (r *PCAResult) InverseTransformContext(ctx context.Context, Z mat.Matrix) (
 
 // Tables describes the result for display.
 func (r *PCAResult) Tables() []labeled.Table {
-	title := fmt.Sprintf("PCA of %d rows × %d columns", r.rows, r.columns.count)
+	title := locale.Sprintf("PCA of %d rows × %d columns", r.rows, r.columns.count)
 	if r.Scale != nil {
-		title += ", standardised"
+		title += locale.Text(", standardised")
 	}
-	return r.linear().tables(title, "PC", "Components", labeled.Column{Name: "variance", Values: r.Values}, r.Ratios)
+	tables := r.linear().tables(title, "PC", locale.Text("Components"), labeled.Column{Name: locale.Text("variance"), Values: r.Values}, r.Ratios)
+	if tables != nil {
+		tables[0].Notes = []string{r.divisorNote()}
+	}
+	return tables
 }
 
 // Spectrum gives display.Scree the shares of variance.

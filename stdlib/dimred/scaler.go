@@ -11,6 +11,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -136,8 +137,8 @@ func (in input) rescale(ctx context.Context, shift, scale []float64) (*labeled.M
 
 // Tables describes the scaler for display.
 func (s *Scaler) Tables() []labeled.Table {
-	return []labeled.Table{labeled.Columns("Scaler", s.columns.labels(),
-		labeled.Column{Name: "mean", Values: s.Mean}, labeled.Column{Name: "scale", Values: s.Scale})}
+	return []labeled.Table{labeled.Columns(locale.Text("Scaler"), s.columns.labels(),
+		labeled.Column{Name: locale.Text("mean"), Values: s.Mean}, labeled.Column{Name: locale.Text("scale"), Values: s.Scale})}
 }
 
 // standardScales returns what to divide each column by: its deviation, or 1 if

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
 	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -155,12 +156,12 @@ func (r *SMACOFResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
-	summary := labeled.Columns("SMACOF", []string{"fit"},
-		labeled.Column{Name: "stress", Values: []float64{r.Stress}},
-		labeled.Column{Name: "normalized stress", Values: []float64{r.NormalizedStress}},
-		labeled.Column{Name: "iterations", Values: []float64{float64(r.Iterations)}})
+	summary := labeled.Columns("SMACOF", []string{locale.Text("fit")},
+		labeled.Column{Name: locale.Text("stress"), Values: []float64{r.Stress}},
+		labeled.Column{Name: locale.Text("normalized stress"), Values: []float64{r.NormalizedStress}},
+		labeled.Column{Name: locale.Text("iterations"), Values: []float64{float64(r.Iterations)}})
 	if !r.Converged {
-		summary.Notes = []string{"The stress was still falling at the last step; raise Iterations to go on."}
+		summary.Notes = []string{locale.Text("The stress was still falling at the last step; raise Iterations to go on.")}
 	}
-	return []labeled.Table{summary, embeddingTable("Embedding", "Z", r.Embedding)}
+	return []labeled.Table{summary, embeddingTable(locale.Text("Embedding"), "Z", r.Embedding)}
 }

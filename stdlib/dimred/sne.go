@@ -3,11 +3,11 @@ package dimred
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/layout"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -91,5 +91,5 @@ func (r *SNEResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
-	return layoutTables("SNE", r.Embedding, fmt.Sprintf("Perplexity %.4g; KL divergence %.4f.", r.Perplexity, r.KL))
+	return layoutTables("SNE", r.Embedding, locale.Sprintf("Perplexity %.4g; KL divergence %.4f.", r.Perplexity, r.KL))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -219,6 +220,6 @@ func (s *Stream) summary() linalg.Summary {
 // Tables describes the stream for display.
 func (s *Stream) Tables() []labeled.Table {
 	summary := s.summary()
-	return []labeled.Table{labeled.Columns(fmt.Sprintf("Stream of %d rows", s.rows), s.columns.labels(),
-		labeled.Column{Name: "mean", Values: summary.Mean}, labeled.Column{Name: "deviation", Values: summary.Deviation})}
+	return []labeled.Table{labeled.Columns(locale.Sprintf("Stream of %d rows", s.rows), s.columns.labels(),
+		labeled.Column{Name: locale.Text("mean"), Values: summary.Mean}, labeled.Column{Name: locale.Text("deviation"), Values: summary.Deviation})}
 }

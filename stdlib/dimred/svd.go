@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -148,10 +149,10 @@ func (r *SVDResult) ReconstructContext(ctx context.Context, k int) (_ *mat.Dense
 
 // Tables describes the result for display.
 func (r *SVDResult) Tables() []labeled.Table {
-	title := fmt.Sprintf("SVD of %d rows × %d columns", r.rows, r.columns.count)
-	tables := r.linear().tables(title, "SV", "Right singular vectors (V)", labeled.Column{Name: "singular value", Values: r.Values}, r.Ratios)
+	title := locale.Sprintf("SVD of %d rows × %d columns", r.rows, r.columns.count)
+	tables := r.linear().tables(title, "SV", locale.Text("Right singular vectors (V)"), labeled.Column{Name: locale.Text("singular value"), Values: r.Values}, r.Ratios)
 	if tables != nil {
-		tables[0].Notes = []string{"Shares are of the energy: the sum of all squared singular values."}
+		tables[0].Notes = []string{locale.Text("Shares are of the energy: the sum of all squared singular values.")}
 	}
 	return tables
 }

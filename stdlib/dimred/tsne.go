@@ -3,7 +3,6 @@ package dimred
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -126,5 +126,5 @@ func (r *TSNEResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
-	return layoutTables("t-SNE", r.Embedding, fmt.Sprintf("Perplexity %.4g; KL divergence %.4f.", r.Perplexity, r.KL))
+	return layoutTables("t-SNE", r.Embedding, locale.Sprintf("Perplexity %.4g; KL divergence %.4f.", r.Perplexity, r.KL))
 }

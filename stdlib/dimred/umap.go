@@ -12,6 +12,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/layout"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -242,5 +243,5 @@ func (r *UMAPResult) Tables() []labeled.Table {
 	if r == nil || r.Embedding == nil {
 		return nil
 	}
-	return layoutTables("UMAP", r.Embedding, fmt.Sprintf("%d neighbours; similarity 1/(1 + a·d^2b) with a = %.4g and b = %.4g.", r.Neighbors, r.A, r.B))
+	return layoutTables("UMAP", r.Embedding, locale.Sprintf("%d neighbours; similarity 1/(1 + a·d^2b) with a = %.4g and b = %.4g.", r.Neighbors, r.A, r.B))
 }

@@ -6,6 +6,9 @@ import "gonum.org/v1/gonum/mat"
 type Spectrum struct {
 	// Shares are fractions of the whole, largest first.
 	Shares []float64
+	// Thresholds, if not nil, are what chance alone would make of the first Values,
+	// which are the eigenvalues.
+	Values, Thresholds []float64
 }
 
 // Axes relates a linear method's components to the data's rows and variables.

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/eigenbook/eigenbook/internal/locale"
 )
 
 // A Weight is that of one variable in one component.
@@ -73,7 +75,7 @@ func (r *Ranking) Tables() []Table {
 		return nil
 	}
 	return []Table{{
-		Title: "Heaviest variables", Rows: len(r.Weights), Cols: longest(r.Weights), RowNames: r.Components,
+		Title: locale.Text("Heaviest variables"), Rows: len(r.Weights), Cols: longest(r.Weights), RowNames: r.Components,
 		Cell: func(i, j int) Cell {
 			if j >= len(r.Weights[i]) {
 				return Cell{}
@@ -94,12 +96,14 @@ func longest(lists [][]Weight) (n int) {
 // the variables are too many to read, it has each component's heaviest.
 func WeightsTable(title string, weights mat.Matrix) Table {
 	const mostVariables, shown = 30, 8
+	full := MatrixTable(title, weights, RowNames(weights), ColumnNames(weights))
 	if rows, _ := dims(weights); rows > mostVariables {
 		if ranking, err := Heaviest(weights, shown); err == nil {
 			t := ranking.Tables()[0]
-			t.Title, t.Notes = title, []string{fmt.Sprintf("The %d heaviest of %d variables.", shown, rows)}
+			t.Title, t.Notes = title, []string{locale.Sprintf("The %d heaviest of %d variables.", shown, rows)}
+			t.Full = &full
 			return t
 		}
 	}
-	return MatrixTable(title, weights, RowNames(weights), ColumnNames(weights))
+	return full
 }

@@ -14,7 +14,15 @@ type Table struct {
 	// RowNames and ColumnNames may be nil, which numbers them from 0.
 	RowNames, ColumnNames []string
 	Cell                  func(i, j int) Cell
+	// Full, if not nil, is the table that this one summarises. It takes this one's
+	// place where tables are shown whole or saved.
+	Full *Table
+	// Err, if not nil, is why there is no table. Showing or saving returns it.
+	Err error
 }
+
+// Tables lets a table be shown by itself.
+func (t Table) Tables() []Table { return []Table{t} }
 
 // Cell is a number or a piece of text. The zero Cell is blank.
 type Cell struct {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -175,7 +176,7 @@ func (m *Matrix) Named(rows, columns []string) (*Matrix, error) {
 func (m *Matrix) Tables() []labeled.Table {
 	const widest, listed = 20, 10
 	rows, cols := m.Dims()
-	title := fmt.Sprintf("Sparse matrix of %d rows × %d columns, with %d entries that are not zero", rows, cols, m.NNZ())
+	title := locale.Sprintf("Sparse matrix of %d rows × %d columns, with %d entries that are not zero", rows, cols, m.NNZ())
 	if cols <= widest {
 		return []labeled.Table{labeled.MatrixTable(title, m, m.RowNames(), m.ColumnNames())}
 	}
@@ -186,7 +187,7 @@ func (m *Matrix) Tables() []labeled.Table {
 		return labeled.Text(names[i])
 	}
 	return []labeled.Table{{
-		Title: title, Rows: min(m.NNZ(), listed), Cols: 3, ColumnNames: []string{"row", "column", "value"},
+		Title: title, Rows: min(m.NNZ(), listed), Cols: 3, ColumnNames: []string{locale.Text("row"), locale.Text("column"), locale.Text("value")},
 		Cell: func(e, j int) labeled.Cell {
 			next, _ := slices.BinarySearch(m.data.Start, e+1)
 			return [...]labeled.Cell{name(m.rows, next-1), name(m.columns, int(m.data.Index[e])), labeled.Number(m.data.Value[e])}[j]

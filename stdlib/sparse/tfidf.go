@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/modelfile"
 	"github.com/eigenbook/eigenbook/internal/pairwise"
@@ -117,7 +118,7 @@ func (r *TFIDFResult) Tables() []labeled.Table {
 	if r == nil {
 		return nil
 	}
-	tables := []labeled.Table{{Title: fmt.Sprintf("TF-IDF weights of %d columns", len(r.IDF))}}
+	tables := []labeled.Table{{Title: locale.Sprintf("TF-IDF weights of %d columns", len(r.IDF))}}
 	if r.Weighted != nil {
 		tables = append(tables, r.Weighted.Tables()...)
 	}

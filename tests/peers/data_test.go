@@ -83,3 +83,20 @@ out.update(read=(pd.read_excel if excel else pd.read_csv)(ours), summary=df.desc
 		agree(t, "correlations", must(df.Correlations()), want["correlations"], 1e-12)
 	}
 }
+
+func TestFolds(t *testing.T) {
+	X, labels := correlated(7, 103, 2), make([]int, 103)
+	for i := range labels {
+		labels[i] = (i*i + 3) % 7
+	}
+	want := python(t, arrays{"X": X, "y": column(labels)}, `
+from sklearn.model_selection import KFold, StratifiedKFold
+for splitter in KFold, StratifiedKFold:
+    for i, rows in enumerate(splitter(5, shuffle=True, random_state=42).split(X, y)):
+        out[f"{splitter.__name__}{i}"] = np.concatenate(rows)`)
+	for name, set := range map[string]*datasets.Set{"KFold": must(datasets.New(X, nil)), "StratifiedKFold": must(datasets.New(X, labels))} {
+		for i, fold := range must(datasets.Folds(set, 5, 42)) {
+			agree(t, fmt.Sprint(name, i), column(append(fold.Train.Rows, fold.Test.Rows...)), want[fmt.Sprint(name, i)], 0)
+		}
+	}
+}
