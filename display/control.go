@@ -139,7 +139,7 @@ func (c *Control) bindRange(parameter reflect.Type) (binding, error) {
 		return SliderOver(c.name, logSteps(b.Min, b.Max, b.Value)).Start(b.Value).bindList(parameter)
 	case whole:
 		b.Kind, b.Step = lang.IntSlider, max(b.Step, 1)
-	case b.Step == 0:
+	case b.Step == 0 && c.kind == lang.Slider:
 		b.Step = chart.RoundStep((c.high - c.low) / 200)
 	}
 	return b, nil

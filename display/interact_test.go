@@ -43,7 +43,7 @@ func TestControlsSuitTheirParameters(t *testing.T) {
 	want := []lang.Control{
 		{Kind: lang.IntSlider, Name: "a", Value: 3, Min: 1, Max: 9, Step: 1},
 		{Kind: lang.Slider, Name: "b", Max: 1, Step: 0.005},
-		{Kind: lang.LogSlider, Name: "c", Value: 2, Min: 0.1, Max: 10, Step: 0.05},
+		{Kind: lang.LogSlider, Name: "c", Value: 2, Min: 0.1, Max: 10},
 		{Kind: lang.LabelSlider, Name: "d", Value: 5, Max: 7, Labels: strings.Fields("8 9 10 11 12 13 14 15")},
 		{Kind: lang.LabelSlider, Name: "e", Max: 1, Labels: []string{"low", "high"}},
 		{Kind: lang.Menu, Name: "f", Value: 1, Max: 1, Labels: []string{"May", "June"}},

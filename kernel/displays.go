@@ -93,15 +93,20 @@ func (o *output) startPanels() error {
 	o.panels = nil
 	o.mu.Unlock()
 	for _, p := range panels {
-		bundle, err := o.kernel.page.stage.NewView(o.request.origin.cell).Start(o.request.ctx, p.bundle[0].Panel)
+		show := func(bundle lang.Bundle) {
+			shown := item{kind: kindUpdate, rich: format.NewRich(bundle), id: p.id}
+			if p.id == "" {
+				p.id = rand.Text()
+				shown.kind, shown.id = kindDisplay, p.id
+			}
+			o.unlessSilent(func() { o.add(shown) })
+		}
+		view := o.kernel.page.stage.NewView(o.request.origin.cell)
+		bundle, err := view.Start(o.request.ctx, p.bundle[0].Panel, func(form lang.Content) { show(append(p.bundle, form)) })
 		if err != nil && (!o.allowStdin || o.request.ctx.Err() != nil) {
 			return err
 		}
-		shown := item{kind: kindDisplay, rich: format.NewRich(bundle), id: p.id}
-		if p.id != "" {
-			shown.kind = kindUpdate
-		}
-		o.unlessSilent(func() { o.add(shown) })
+		show(bundle)
 	}
 	return nil
 }

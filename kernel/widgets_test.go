@@ -162,6 +162,27 @@ func TestRunningACellAgainClosesItsWidgets(t *testing.T) {
 	}
 }
 
+func TestSlowFirstRunShowsItsProgress(t *testing.T) {
+	c, seen := start(t), make(chan struct{})
+	c.fake.Custom = func(_ context.Context, out lang.Frontend) {
+		out.Display(lang.Bundle{{MIME: "text/plain", Panel: &lang.Panel{Run: func(_ context.Context, _ []float64, out lang.Frontend) error {
+			out.Display(fake.Text("half way"), "bar")
+			<-seen
+			out.Display(pictureOf("png", nil), "")
+			return nil
+		}}}}, "")
+	}
+	id := c.execute("custom", `"allow_stdin":true`)
+	var early []received
+	for matching(early, "model_id") == 0 {
+		early = append(early, c.receive(c.iopub))
+	}
+	close(seen)
+	if late := c.untilIdle(id); matching(early, "half way") != 1 || matching(late, "update_display_data") != 1 || len(pictures(late)) != 1 {
+		t.Error(early, late)
+	}
+}
+
 func TestBadCommMessagesAreDropped(t *testing.T) {
 	c, published, _ := startPanel(t)
 	slider, _ := c.opened(published, "IntSlider")
@@ -228,20 +249,15 @@ func TestSceneTakesOverOnceItsScriptHasLoaded(t *testing.T) {
 
 func TestUpdateOfAnOutputThatIsGoneDisplaysIt(t *testing.T) {
 	c := start(t)
-	c.fake.Custom = func(_ context.Context, out lang.Frontend) {
-		last := fake.Text("done")
-		last[0].Spent = true
-		out.Update(last, "bar")
-	}
 	for _, step := range [][4]string{
 		{"tab", "A", "show id one", "display_data"},
 		{"tab", "B", "update id two", "update_display_data"},
 		{"tab", "A", "update id edited", "display_data"},
 		{"tab", "A", "update id one\nclear\nupdate id two", "display_data clear_output display_data"},
 		{"reloaded", "B", "update id one\nupdate id two", "display_data update_display_data"},
-		{"tab", "C", "show bar working\ncustom", "display_data clear_output"},
-		{"tab", "C", "out kept\nshow bar working\ncustom", "stream display_data update_display_data"},
-		{"tab", "C", "show bar working\nclear\ncustom", "display_data clear_output"},
+		{"tab", "C", "show bar working\nspend bar done", "display_data clear_output"},
+		{"tab", "C", "out kept\nshow bar working\nspend bar done", "stream display_data update_display_data"},
+		{"tab", "C", "show bar working\nclear\nspend bar done", "display_data clear_output"},
 	} {
 		var kinds []string
 		for _, msg := range c.runCell(step[0], step[1], step[2])[2:] {

@@ -99,6 +99,11 @@ func expectError(t *testing.T, err error, want string) {
 	}
 }
 
+func TestUpdatesOfClearedAndSpentOutputs(t *testing.T) {
+	must(new(trial).run(t, notebookOf("show live 0\nclear\nupdate live 1", "show bar 0\nout kept\nspend bar done")))
+	expectOutputs(t, `1 [{"data":{"text/plain":"1"},"metadata":{},"output_type":"display_data"}]`, "2 "+printed("kept\n"))
+}
+
 func TestOutputsAreWhatAClientWouldShow(t *testing.T) {
 	tr := trial{stdin: "typed\r\n"}
 	must(tr.run(t, notebookOf(

@@ -43,7 +43,7 @@ class Widgets(unittest.TestCase):
         with Kernel() as kernel:
             kernel.run('import "sync/atomic"\nvar ticks atomic.Int64\ngo func() { for { ticks.Add(1) } }()')
             shown = kernel.run(PANEL)
-            self.assertEqual(shown.of("display_data")[0]["data"]["text/plain"], "scaled 10")
+            self.assertEqual((shown.of("display_data") + shown.of("update_display_data"))[-1]["data"]["text/plain"], "scaled 10")
             [slider] = [c["comm_id"] for c in shown.of("comm_open") if c["data"]["state"]["_model_name"] == "IntSliderModel"]
             for value, wanted in [(2, "In[2]:7"), (3, "not three"), (5, "Exit"), (6, "the matrix is nil"), (4, "spinning"), (7, "scaled 70")]:
                 self.slide(kernel, slider, value, wanted)

@@ -1,5 +1,7 @@
 // Explorer is the figure: it lays out the parts, and answers the mouse.
 
+const MANY = 20000;
+
 class Explorer {
   // onSelect is given a bit for each row whenever the reader draws a lasso.
   constructor(host, onSelect) {
@@ -133,15 +135,17 @@ class Explorer {
 
   drawSoon() {
     this.tip.style.display = "none";
-    this.request ??= requestAnimationFrame(() => { this.request = null; this.draw(); });
+    this.request ??= requestAnimationFrame(() => { this.request = null; this.draw(true); });
   }
 
-  draw() {
+  draw(moving = false) {
     const { canvas, pen, scene, screen, view } = this, { clientWidth: width, clientHeight: height } = this.stage;
     if (!scene || width === 0) return; // not on the page yet
     const { description } = scene;
-    // Few points can afford the finer grid, on which they lie more exactly.
-    const ratio = Math.max(window.devicePixelRatio, description.Rows < 20000 ? 2 : 1);
+    // Few points can afford a fine grid. Many get the screen's own only once they rest.
+    const sharp = Math.max(window.devicePixelRatio, description.Rows < MANY ? 2 : 1), ratio = moving && description.Rows >= MANY ? 1 : sharp;
+    clearTimeout(this.sharpening);
+    if (ratio < sharp) this.sharpening = setTimeout(() => this.draw(), 200);
     const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);

@@ -28,7 +28,7 @@ function fillLegend(pane, { Legend, Looks, Shapes, Height }, hidden, toggle) {
     pen.fillStyle = css(Looks[Look].Color);
     if (Line) pen.fillRect(0, 18, 42, 6);
     else fillMarker(pen, Shapes[Looks[Look].Shape], 21, 21, 13);
-    add(button, "span", "overflow:hidden;text-overflow:ellipsis;white-space:nowrap", Name).title = Name;
+    add(button, "span", "text-align:left;overflow-wrap:anywhere", Name);
     button.setAttribute("aria-pressed", !hidden.has(Look));
     button.disabled = Line;
     button.onclick = () => {

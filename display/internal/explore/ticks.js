@@ -13,10 +13,17 @@ function tickLabel(value, step, largest) {
   return mantissa.replace("-", "−") + "×" + powerOfTen(Number(exponent));
 }
 
-// roundTicks divides a range into at most `most` intervals.
+function roundStep(least) {
+  const power = 10 ** exponentOf(least);
+  return power * ([1, 2, 5].find(factor => factor * power >= least) ?? 10);
+}
+
+// roundTicks divides a range into about `most` intervals, or fewer.
 function roundTicks(low, high, most, leastStep = 0) {
-  const wanted = Math.max((high - low) / Math.max(most, 1.5), leastStep), power = 10 ** exponentOf(wanted);
-  const step = power * ([1, 2, 5].find(factor => factor * power >= wanted) ?? 10), first = Math.ceil(low / step);
+  let step = roundStep((high - low) / Math.max(most, 1.5));
+  if (Math.floor(high / step) <= Math.ceil(low / step) && most >= 2) step = roundStep(step / 2.6); // one number gives no scale
+  step = Math.max(step, leastStep);
+  const first = Math.ceil(low / step);
   return Array.from({ length: 30 }, (_, i) => (first + i) * step).filter(at => at <= high)
     .map(at => ({ at, label: tickLabel(at, step, Math.max(-low, high)) }));
 }

@@ -15,6 +15,7 @@ import (
 //
 //	out TEXT, err TEXT           print a line
 //	show ID TEXT, update ID TEXT display, with "-" for no id
+//	spend ID TEXT                update for the last time
 //	png DATA                     display an image
 //	clear, clear wait
 //	input PROMPT                 print the line that is typed
@@ -55,6 +56,8 @@ func (f *Interpreter) Execute(ctx context.Context, cell lang.Cell, out lang.Fron
 			out.Display(Text(text), strings.Trim(id, "-"))
 		case "update":
 			out.Update(Text(text), id)
+		case "spend":
+			out.Update(lang.Bundle{{MIME: "text/plain", Data: []byte(text), Spent: true}}, id)
 		case "png":
 			out.Display(lang.Bundle{{MIME: "image/png", Data: []byte(rest), Width: 4, Height: 3}}, "")
 		case "clear":

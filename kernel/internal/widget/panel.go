@@ -57,8 +57,9 @@ type panel struct {
 
 // Start gives the view controls, and runs their function for the first time. It
 // returns the view with the plain form of what it shows, and the function's
-// error, which is on show too.
-func (v *View) Start(ctx context.Context, spec *lang.Panel) (lang.Bundle, error) {
+// error, which is on show too. If the run is slow, early gets the view before
+// that, so that its progress can be seen.
+func (v *View) Start(ctx context.Context, spec *lang.Panel, early func(view lang.Content)) (lang.Bundle, error) {
 	p := &panel{view: v, spec: spec}
 	for _, c := range spec.Controls {
 		p.values = append(p.values, c.Value)
@@ -71,11 +72,15 @@ func (v *View) Start(ctx context.Context, spec *lang.Panel) (lang.Bundle, error)
 		s["style"], s["layout"] = style.reference(), layout.reference()
 		v.controls = append(v.controls, v.open(s, func(m *model, r request) comm.Task { return p.move(i, m, attribute, r) }))
 	}
-	out := &sheet{}
+	announce := sync.OnceFunc(func() { early(v.form()) })
+	out := &sheet{preview: func(outputs []state) {
+		p.preview(outputs)
+		announce()
+	}}
 	err := spec.Run(ctx, first, out)
 	out.finish(err)
 	p.show(out)
-	return v.addTo(out.plain()), err
+	return append(out.plain(), v.form()), err
 }
 
 // move is called as a message arrives, so that it can stop a run that it makes stale.
@@ -100,19 +105,20 @@ func (p *panel) move(control int, m *model, attribute string, r request) comm.Ta
 }
 
 func (p *panel) redraw(ctx context.Context, turn int, values []float64) {
-	out := &sheet{preview: func(outputs []state) {
-		p.view.setLog(outputs)
-		p.view.arrange()
-	}}
+	out := &sheet{preview: p.preview}
 	completed := false
 	newest := p.view.turns.take(ctx, turn, func(ctx context.Context) {
-		err := p.spec.Run(ctx, values, out)
-		out.finish(err)
+		out.finish(p.spec.Run(ctx, values, out))
 		completed = ctx.Err() == nil
 	})
 	if newest || completed {
 		p.show(out)
 	}
+}
+
+func (p *panel) preview(outputs []state) {
+	p.view.setLog(outputs)
+	p.view.arrange()
 }
 
 func (p *panel) show(out *sheet) {

@@ -53,11 +53,11 @@ func (v *View) close() {
 // Show makes a figure the view's content, and returns it with the view as one more form.
 func (v *View) Show(figure lang.Bundle) lang.Bundle {
 	v.setPicture(pictureIn(figure))
-	return v.addTo(figure)
+	return append(slices.Clip(figure), v.form())
 }
 
-func (v *View) addTo(plain lang.Bundle) lang.Bundle {
-	return append(slices.Clip(plain), lang.Content{MIME: viewMIME, Data: format.JSON(viewReference{ID: v.box.comm.ID, Major: 2})})
+func (v *View) form() lang.Content {
+	return lang.Content{MIME: viewMIME, Data: format.JSON(viewReference{ID: v.box.comm.ID, Major: 2})}
 }
 
 // HasScene reports whether a bundle is a figure that can answer the mouse.
