@@ -2,6 +2,7 @@ package interp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -28,6 +29,8 @@ type childJob struct {
 	Home string
 	// Silent counts the first cells, whose output nobody sees.
 	Silent int
+	// Tier is a name in tiersByName, or empty for the default.
+	Tier string
 }
 
 // childResult is what one cell did in the child.
@@ -61,6 +64,7 @@ func serveChild(in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer s.Close()
+	s.tier = tiersByName[cmp.Or(job.Tier, "auto")]
 	for i, code := range job.Cells {
 		o := new(outcome)
 		_, err := s.Execute(context.Background(), lang.Cell{Code: code, Count: i + 1, Silent: i < job.Silent}, o)

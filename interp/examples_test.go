@@ -30,6 +30,12 @@ var refusedExamples = map[string]string{"log.Logger": "log.Lshortfile", "log.Log
 
 // Each example of Go's and gonum's documentation, pasted whole, prints what it says it does.
 func TestDocumentationExamples(t *testing.T) {
+	for _, tier := range []string{"yaegi", "portable"} {
+		t.Run(tier, func(t *testing.T) { checkExamples(t, tier) })
+	}
+}
+
+func checkExamples(t *testing.T, tier string) {
 	if testing.Short() {
 		t.Skip("runs hundreds of programs")
 	}
@@ -41,7 +47,7 @@ func TestDocumentationExamples(t *testing.T) {
 	for folder := range strings.Lines(string(folders)) {
 		folder = strings.TrimSpace(folder)
 		examples, programs := examplesIn(t, folder)
-		results, err := inChild(t, childJob{Cells: programs}, time.Minute)
+		results, err := inChild(t, childJob{Tier: tier, Cells: programs}, time.Minute)
 		if err != nil {
 			t.Fatalf("%s: %v", folder, err)
 		}
@@ -86,7 +92,7 @@ func examplesIn(t *testing.T, folder string) (examples []*doc.Example, programs 
 		for _, example := range doc.Examples(file) {
 			var program bytes.Buffer
 			if example.Play != nil && example.Output != "" && format.Node(&program, fset, example.Play) == nil {
-				examples, programs = append(examples, example), append(programs, "%interpret\n"+program.String())
+				examples, programs = append(examples, example), append(programs, program.String())
 			}
 		}
 	}

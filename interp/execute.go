@@ -113,7 +113,7 @@ func (r *run) code() (lang.Bundle, error) {
 		Program: checked.Program,
 		Main: func() {
 			for _, entry := range unit.Entries {
-				engine.Value(r.machine, entry).Call(nil)
+				abi.Reinterpret(entry.Signature(), engine.Value(r.machine, entry)).Call(nil)
 			}
 		},
 		Stuck: func() {
@@ -146,7 +146,7 @@ func (s *Session) commit(checked *check.Cell) *lower.Unit {
 func (s *Session) define(unit *lower.Unit) {
 	for _, slot := range unit.Slots {
 		f := unit.Definitions[slot]
-		s.native.Define(slot, f, abi.FuncPointer(engine.Value(s.machine, f)))
+		s.native.Define(slot, f, engine.Value(s.machine, f))
 	}
 }
 

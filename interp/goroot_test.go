@@ -83,10 +83,10 @@ func TestGoTestSuite(t *testing.T) {
 		t.Skip("runs hundreds of programs")
 	}
 	root, names := goPrograms(t)
-	for _, magic := range []string{"%interpret", "%native"} {
-		t.Run(magic[1:], func(t *testing.T) {
+	for _, tier := range []string{"yaegi", "portable", "native"} {
+		t.Run(tier, func(t *testing.T) {
 			step := 1
-			if magic == "%native" {
+			if tier == "native" {
 				if needCompiler(t); !*everyProgram {
 					step = 20
 				}
@@ -95,30 +95,32 @@ func TestGoTestSuite(t *testing.T) {
 			for i := 0; i < len(names); i += step {
 				t.Run(names[i], func(t *testing.T) {
 					t.Parallel()
-					magic := magic
-					if slices.Contains(heavy, names[i]) && !*everyProgram {
-						needCompiler(t)
-						magic = "%auto"
+					tier := tier
+					if slices.Contains(heavy, names[i]) && tier != "native" && !*everyProgram {
+						if tier == "yaegi" {
+							t.Skip("too long for this tier")
+						}
+						tier = "auto"
 					}
-					runGoProgram(t, magic, root, names[i])
+					runGoProgram(t, tier, root, names[i])
 				})
 			}
 		})
 	}
 }
 
-func runGoProgram(t *testing.T, magic, root, name string) {
+func runGoProgram(t *testing.T, tier, root, name string) {
 	path := filepath.Join(root, name)
 	source, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want, _ := os.ReadFile(strings.TrimSuffix(path, ".go") + ".out") // most have none
-	results, err := inChild(t, childJob{Cells: []string{magic, string(source)}}, 3*time.Minute)
-	if err != nil || len(results) < 2 {
+	results, err := inChild(t, childJob{Tier: tier, Cells: []string{string(source)}}, 3*time.Minute)
+	if err != nil || len(results) == 0 {
 		t.Fatal("the process ended: ", err)
 	}
-	switch got := results[1]; {
+	switch got := results[0]; {
 	case refusedPrograms[name] != "":
 		checkRefusal(t, name, got.Err, refusedPrograms[name])
 	case *internals && got.Err != nil && strings.Contains(got.Err.Message, "is not supported in cells"):

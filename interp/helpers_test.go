@@ -9,8 +9,17 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/eigenbook/eigenbook/interp/internal/sampler"
 	"github.com/eigenbook/eigenbook/interp/internal/toolchain/toolchaintest"
 	"github.com/eigenbook/eigenbook/kernel/lang"
+)
+
+// No magic keeps a cell in one of the lower tiers, but a test can.
+var (
+	onlyYaegi    = tier{sampler.Yaegi, sampler.Yaegi}
+	onlyPortable = tier{sampler.Portable, sampler.Portable}
+
+	tiersByName = map[string]tier{"yaegi": onlyYaegi, "portable": onlyPortable, "native": always, "interpret": never, "auto": whenHot}
 )
 
 // notebook is a session under test.

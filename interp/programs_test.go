@@ -24,9 +24,7 @@ func TestPrograms(t *testing.T) {
 	}
 	for i, want := range goRunAll(t, sources) {
 		for form, cells := range map[string][]string{"whole": {sources[i]}, "cells": asCells(sources[i])} {
-			t.Run(filepath.Base(paths[i])+"/"+form, func(t *testing.T) {
-				n := open(t)
-				n.tier = never
+			inLowerTiers(t, filepath.Base(paths[i])+"/"+form, func(t *testing.T, n *notebook) {
 				if got := n.run(cells...); got != want {
 					t.Error(firstDifference(got, want))
 				}

@@ -73,15 +73,17 @@ func TestRandomPrograms(t *testing.T) {
 				}
 			})
 		}
-		check("interpreted cells", topLevel, never)
-		check("interpreted function", whole, never)
+		check("yaegi cells", topLevel, onlyYaegi)
+		check("yaegi function", whole, onlyYaegi)
+		check("portable cells", topLevel, onlyPortable)
+		check("portable function", whole, onlyPortable)
 		switch seed % 8 {
 		case 2, 6:
 			check("native function", whole, always)
 		case 1:
-			check("mixed cells", topLevel, never, always)
+			check("mixed cells", topLevel, onlyPortable, always)
 		case 5:
-			check("mixed cells", topLevel, always, never)
+			check("mixed cells", topLevel, always, onlyYaegi)
 		}
 	}
 }

@@ -55,15 +55,11 @@ func readTranscripts(t *testing.T, path string) map[string]string {
 
 func TestNotebookRules(t *testing.T) {
 	for name, transcript := range readTranscripts(t, "testdata/rules.txt") {
-		t.Run(name, func(t *testing.T) {
-			n := open(t)
-			n.tier = never
-			checkTranscript(t, n, transcript)
-		})
+		inLowerTiers(t, name, func(t *testing.T, n *notebook) { checkTranscript(t, n, transcript) })
 	}
 }
 
-// These rules depend on how code runs, so they must hold in both tiers.
+// These rules depend on how code runs, so they must hold in every tier.
 func TestFailuresAndRedefinitions(t *testing.T) {
 	for name, transcript := range readTranscripts(t, "testdata/tiers.txt") {
 		inEachTier(t, name, func(t *testing.T, n *notebook) { checkTranscript(t, n, transcript) })
@@ -72,13 +68,24 @@ func TestFailuresAndRedefinitions(t *testing.T) {
 
 func inEachTier(t *testing.T, name string, test func(*testing.T, *notebook)) {
 	t.Helper()
-	for tierName, forced := range map[string]tier{"interpreted": never, "native": always} {
+	inTiers(t, name, test, "yaegi", "portable", "native")
+}
+
+// inLowerTiers leaves out the tier whose builds take time.
+func inLowerTiers(t *testing.T, name string, test func(*testing.T, *notebook)) {
+	t.Helper()
+	inTiers(t, name, test, "yaegi", "portable")
+}
+
+func inTiers(t *testing.T, name string, test func(*testing.T, *notebook), tiers ...string) {
+	t.Helper()
+	for _, tierName := range tiers {
 		t.Run(name+"/"+tierName, func(t *testing.T) {
-			if forced == always {
+			if tiersByName[tierName] == always {
 				skipSlowBuilds(t)
 			}
 			n := open(t)
-			n.tier = forced
+			n.tier = tiersByName[tierName]
 			test(t, n)
 		})
 	}

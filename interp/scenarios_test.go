@@ -3,6 +3,7 @@ package interp
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -19,14 +20,18 @@ func TestScenarios(t *testing.T) {
 	if err := json.Unmarshal(data, &scenarios); err != nil {
 		t.Fatal(err)
 	}
-	for name, tiers := range map[string][]tier{"interpreted": {never}, "native": {always}, "mixed": {always, never}} {
+	for name, tiers := range map[string][]tier{
+		"yaegi": {onlyYaegi}, "portable": {onlyPortable}, "unbuilt": {onlyPortable, onlyYaegi},
+		"native": {always}, "mixed": {always, onlyYaegi, always, onlyPortable},
+	} {
 		t.Run(name, func(t *testing.T) {
-			if name != "interpreted" {
+			builds := slices.Contains(tiers, always)
+			if builds {
 				skipSlowBuilds(t)
 			}
 			for k, scenario := range scenarios {
 				// Each build takes a quarter of a second, so the two compiled runs share the scenarios out.
-				if name != "interpreted" && !*everyProgram && (k%2 == 0) == (name == "mixed") {
+				if builds && !*everyProgram && (k%2 == 0) == (name == "mixed") {
 					continue
 				}
 				t.Run(scenario.Name, func(t *testing.T) {

@@ -2,8 +2,9 @@
 // knows nothing of Jupyter.
 //
 // A cell is checked (internal/check), lowered (internal/lower), and run by
-// yaegi (internal/engine) until it proves hot enough to compile
-// (internal/native). docs/cell-pipeline.md follows one through.
+// yaegi (internal/engine) until it proves hot enough for the register machine
+// (internal/portable) or the compiler (internal/native).
+// docs/cell-pipeline.md follows one through.
 package interp
 
 import (
@@ -23,6 +24,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/lower"
 	"github.com/eigenbook/eigenbook/interp/internal/native"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
+	"github.com/eigenbook/eigenbook/interp/internal/sampler"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -61,6 +63,7 @@ type Session struct {
 	program *lower.Program
 	machine *rt.Machine
 	native  *native.Tier
+	sampler *sampler.Sampler
 
 	tier        tier
 	saidNoBuild bool
@@ -72,7 +75,7 @@ type Session struct {
 
 // New starts a session.
 func New(options Options) (*Session, error) {
-	s := &Session{options: options, fset: token.NewFileSet(), restore: func() {}}
+	s := &Session{options: options, tier: whenHot, fset: token.NewFileSet(), restore: func() {}}
 	var err error
 	if s.console, err = console.Open(); err != nil {
 		return nil, err
@@ -95,7 +98,8 @@ func (s *Session) start() {
 	s.answers = map[string]answerCell{}
 	s.scope = check.NewScope(s.fset, s.library, preloaded)
 	s.native = native.New(func(err error) { fmt.Fprintln(os.Stderr, noBuild(err)) })
-	s.machine = rt.New(s.native)
+	s.sampler = sampler.New(s.native)
+	s.machine = rt.New(s.sampler)
 	s.native.Attach(s.machine)
 	s.program = lower.New(s.fset, s.scope, s.library, s.machine, map[string]any{
 		check.ShowFunc:       func(values ...any) { s.running.show(values) },

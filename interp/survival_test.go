@@ -89,13 +89,12 @@ func TestGoroutineFailureBetweenCells(t *testing.T) {
 }
 
 func TestRecursion(t *testing.T) {
-	for _, magic := range []string{"%interpret", "%native", "%auto"} {
-		t.Run(magic[1:], func(t *testing.T) {
-			if magic != "%interpret" {
+	for _, tier := range []string{"yaegi", "portable", "native", "auto"} {
+		t.Run(tier, func(t *testing.T) {
+			if tiersByName[tier].last == always.last {
 				skipSlowBuilds(t)
 			}
-			results, err := inChild(t, childJob{Cells: []string{
-				magic,
+			results, err := inChild(t, childJob{Tier: tier, Cells: []string{
 				"func depth(n int) int { if n == 0 { return 0 }; return 1 + depth(n-1) }\nfmt.Println(depth(50_000))",
 				"func endless(n int) int { defer func() { recover() }(); return endless(n+1) + 1 }\nendless(0)",
 				"var again func()\nagain = func() { again() }\ngo again()\nselect {}",
@@ -106,7 +105,7 @@ func TestRecursion(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for i, want := range []string{"", "50000\n", "StackOverflow", "StackOverflow", "StackOverflow", "Panic", "3\n"} {
+			for i, want := range []string{"50000\n", "StackOverflow", "StackOverflow", "StackOverflow", "Panic", "3\n"} {
 				got := results[i].Stdout
 				if results[i].Err != nil {
 					got = results[i].Err.Name

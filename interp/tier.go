@@ -2,19 +2,25 @@ package interp
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/eigenbook/eigenbook/interp/internal/lower"
+	"github.com/eigenbook/eigenbook/interp/internal/sampler"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
-// tier says when a cell is compiled.
-type tier int
+// tier says how a cell is run.
+type tier struct {
+	// first is where its functions start, and last is as far as they can rise.
+	first, last sampler.Tier
+}
 
-const (
-	whenHot tier = iota
-	always
-	never
+var (
+	whenHot = tier{sampler.Yaegi, sampler.Native}
+	always  = tier{sampler.Native, sampler.Native}
+	never   = tier{sampler.Yaegi, sampler.Portable}
 )
 
 // forceTier returns a magic that sets the tier of its cell or, alone in a cell, of the session.
@@ -29,8 +35,13 @@ func forceTier(t tier) magic {
 }
 
 func (r *run) prepareTier(unit *lower.Unit) {
-	r.native.Begin(r.tier != never)
-	if r.tier != always {
+	r.sampler.Begin(r.tier.last)
+	if r.tier.first >= sampler.Portable {
+		for _, f := range slices.AppendSeq(slices.Clone(unit.Entries), maps.Values(unit.Definitions)) {
+			f.Hot.Store(true)
+		}
+	}
+	if r.tier.first != sampler.Native {
 		return
 	}
 	if err := r.native.Compile(r.ctx, unit.Entries, unit.Slots); err != nil && r.ctx.Err() == nil && !r.saidNoBuild {
@@ -40,5 +51,5 @@ func (r *run) prepareTier(unit *lower.Unit) {
 }
 
 func noBuild(err error) string {
-	return fmt.Sprintf("Cells are interpreted, with the same results, since they cannot be compiled: %v", err)
+	return fmt.Sprintf("Long loops run more slowly, with the same results, since cells cannot be compiled: %v", err)
 }

@@ -37,10 +37,12 @@ func (s Stub) Redirect(target *unsafe.Pointer) {
 
 // SkipStub returns the function value that fn jumps to if its code is a stub, and else fn.
 func SkipStub(fn unsafe.Pointer) unsafe.Pointer {
-	if i := (*(*uintptr)(fn) - uintptr(firstStub())) / stubSize; i < stubCount {
+	if i := (*(*uintptr)(fn) - stubsStart) / stubSize; i < stubCount {
 		return *stubTargets[i]
 	}
 	return fn
 }
+
+var stubsStart = uintptr(firstStub())
 
 func firstStub() unsafe.Pointer

@@ -1,4 +1,4 @@
-// Package engine runs lowered functions in yaegi.
+// Package engine runs lowered functions in yaegi, where every function begins.
 //
 // Each function gets an interpreter of its own when it is first called. That
 // costs microseconds, keeps the thousandth cell as quick as the first, and lets
@@ -8,49 +8,56 @@ package engine
 import (
 	"reflect"
 	"sync"
+	"unsafe"
 
-	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/portable"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
-// newCode returns a function that yaegi compiles when it needs its first frame.
-func newCode(m *rt.Machine, f *form.Func) *rt.Code {
-	compiled := sync.OnceValue(func() *graph {
-		p := print(m, f)
-		return compile(p.source(), p.symbols, p.conversion)
+// function is a lowered function in this tier.
+type function struct {
+	*form.Func
+	machine *rt.Machine
+	routine *portable.Routine
+	// compile does its work when the first frame is needed.
+	compile func() (*graph, []action)
+}
+
+func newFunction(m *rt.Machine, f *form.Func) *function {
+	fn := &function{Func: f, machine: m, routine: portable.NewRoutine(m, f)}
+	fn.compile = sync.OnceValues(func() (*graph, []action) {
+		p := print(fn)
+		return compile(p.source(), p.symbols, conversion), p.actions
 	})
-	return &rt.Code{Func: f, NewFrame: func() *rt.Frame {
-		frame := new(rt.Frame)
-		frame.Vars, frame.Run = compiled().newFrame()
-		frame.Vars[len(f.Vars)] = reflect.ValueOf(&frame.At).Elem()
-		return frame
-	}}
+	return fn
 }
 
-// funcValue returns a function value that runs code with some captured variables.
-//
-//go:noinline
-func funcValue(m *rt.Machine, code *rt.Code, signature reflect.Type, captured []reflect.Value) reflect.Value {
-	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value { return m.Interpret(code, captured, args) })
-}
+// Value returns a function value, of f's erased type, that runs f in the fastest tier that it has reached.
+func Value(m *rt.Machine, f *form.Func) unsafe.Pointer { return newFunction(m, f).value(nil) }
 
-// interpreted recognises the results of funcValue.
-var interpreted = abi.FamilyOf(funcValue(nil, nil, reflect.TypeFor[func()](), nil))
+func (fn *function) value(env unsafe.Pointer) unsafe.Pointer { return fn.routine.Value(env, fn.call) }
 
-// Value returns a function value, of f's erased type, that runs f.
-func Value(m *rt.Machine, f *form.Func) reflect.Value {
-	return funcValue(m, newCode(m, f), f.Signature(0), nil)
-}
-
-// closureMaker returns a function from the variables that f captures to a closure of f.
-func closureMaker(m *rt.Machine, f *form.Func) callee {
-	code, signature := newCode(m, f), f.Signature(f.Captured)
-	return func(variables, results []reflect.Value) {
-		captured := make([]reflect.Value, len(variables))
-		for i, v := range variables {
-			captured[i] = reflect.ValueOf(v.Interface()) // a copy, since v is the caller's variable
-		}
-		results[0].SetPointer(abi.FuncPointer(funcValue(m, code, signature, captured)))
+// call makes one call. The results last until the thread's next.
+func (fn *function) call(t *rt.Thread, env unsafe.Pointer, args []reflect.Value) []reflect.Value {
+	spare, ok := t.Engine.(map[*function]*frame)
+	if !ok {
+		spare = map[*function]*frame{}
+		t.Engine = spare
 	}
+	f := spare[fn]
+	if f == nil {
+		f = fn.newFrame(t)
+	}
+	spare[fn] = f.next
+	if fn.Closure {
+		f.vars[fn.Results].SetPointer(env)
+	}
+	for i, v := range fn.Arguments() {
+		f.vars[v.Index].Set(args[i])
+	}
+	f.at = entering
+	t.Activate(f)
+	f.next, spare[fn] = spare[fn], f
+	return f.vars[:fn.Results]
 }

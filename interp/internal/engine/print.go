@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,21 +10,19 @@ import (
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/form"
-	"github.com/eigenbook/eigenbook/interp/internal/rt"
+	"github.com/eigenbook/eigenbook/interp/internal/gotext"
 )
 
-// printer writes a function as source for yaegi.
+// printer is yaegi's dialect. Every type and value from outside the function is a symbol of the host.
 type printer struct {
-	machine *rt.Machine
-	fn      *form.Func
-	// vars holds the function's variables, then the statement counter, then one for each computed argument.
-	vars    []reflect.Type
+	gotext.Printer
+	fn *function
+	// vars holds the function's variables, then the frame's at, then those that hold has added.
+	vars    []form.Var
 	at      string
-	body    strings.Builder
 	symbols map[string]reflect.Value
 	types   map[reflect.Type]string
-	// actions holds what the host does for each statement that yaegi leaves to it.
-	actions []func(*rt.Frame)
+	actions []action
 }
 
 // Host is the target of a conversion that runs the action of the current
@@ -31,17 +30,17 @@ type printer struct {
 // conversions directly.
 type Host int
 
-func print(m *rt.Machine, f *form.Func) *printer {
+func print(fn *function) *printer {
 	p := &printer{
-		machine: m, fn: f, vars: append(slices.Clone(f.Vars), reflect.TypeFor[int]()), at: form.Var(len(f.Vars)),
-		types: map[reflect.Type]string{}, actions: make([]func(*rt.Frame), len(f.Body)),
-		symbols: map[string]reflect.Value{
-			"P": reflect.ValueOf((*unsafe.Pointer)(nil)), "Host": reflect.ValueOf((*Host)(nil)), "Attention": reflect.ValueOf(&m.Attention),
-		},
+		fn: fn, vars: slices.Clone(fn.Vars), types: map[reflect.Type]string{},
+		symbols: map[string]reflect.Value{"P": reflect.ValueOf((*unsafe.Pointer)(nil)), "Host": reflect.ValueOf((*Host)(nil))},
 	}
-	for i, s := range f.Body {
-		p.statement(i, s)
+	p.Printer = gotext.Printer{Dialect: p, Out: new(bytes.Buffer)}
+	p.at = gotext.Var(p.newVar(reflect.TypeFor[int]()))
+	if fn.Defers != nil {
+		p.returnIf(recovering, fn.Defers.Recovered)
 	}
+	p.Body(fn.Func)
 	return p
 }
 
@@ -50,67 +49,91 @@ func print(m *rt.Machine, f *form.Func) *printer {
 func (p *printer) source() string {
 	var text strings.Builder
 	text.WriteString("package cell\nimport . \"host\"\nfunc F() {\ngoto begin\n")
-	for i, t := range p.vars {
-		fmt.Fprintf(&text, "var %s %s\n", form.Var(i), p.typeName(t))
+	for _, v := range p.vars {
+		fmt.Fprintf(&text, "var %s %s\n", gotext.Var(v), p.TypeName(v.T))
 	}
-	return text.String() + "begin:\n{}\n" + p.body.String() + "}\n"
+	return text.String() + "begin:\n{}\n" + p.Out.String() + "}\n"
 }
 
-func (p *printer) line(text string) { p.body.WriteString(form.Expand(text, p.symbolName) + "\n") }
+func (p *printer) newVar(t reflect.Type) form.Var {
+	p.vars = append(p.vars, form.Var{Index: len(p.vars), T: t})
+	return p.vars[len(p.vars)-1]
+}
 
+// hold evaluates an expression into a variable, ahead of the statement being printed.
+func (p *printer) hold(e form.Expr) form.Var {
+	v, ok := e.(form.Var)
+	if !ok {
+		v = p.newVar(e.Type())
+		p.Plain(&form.Assign{To: v, From: e})
+	}
+	return v
+}
+
+// export names a value. It is copied, since yaegi takes an addressable one for a variable.
 func (p *printer) export(v reflect.Value) string {
 	name := "H" + strconv.Itoa(len(p.symbols))
-	p.symbols[name] = v
+	p.symbols[name] = reflect.ValueOf(v.Interface())
 	return name
 }
 
-func (p *printer) typeName(t reflect.Type) string {
+func (p *printer) TypeName(t reflect.Type) string {
 	if p.types[t] == "" {
 		p.types[t] = p.export(reflect.Zero(reflect.PointerTo(t)))
 	}
 	return p.types[t]
 }
 
-func (p *printer) symbolName(i int) string {
-	symbol, name := p.fn.Symbols[i], "S"+strconv.Itoa(i)
-	switch {
-	case symbol.Type != nil:
-		return p.typeName(symbol.Type)
-	case symbol.Slot != nil:
-		p.symbols[name] = reflect.ValueOf(&symbol.Slot.Code)
-	default:
-		p.symbols[name] = symbol.Value
+// Label is followed by an empty block, since yaegi fails on a second label, and on a return that two jumps reach.
+func (p *printer) Label(name string) { p.Line("%s:\n{}", name) }
+
+func (p *printer) Stmt(s form.Stmt) {
+	if canFail(s) {
+		p.Line("%s = %s", p.at, p.export(reflect.ValueOf(len(p.actions))))
+		p.actions = append(p.actions, action{stmt: s})
 	}
-	return name
+	switch s := s.(type) {
+	case *form.Call:
+		p.act(p.call(s))
+	case *form.Close:
+		p.act(p.close(s))
+	case *form.Loop:
+		p.act(func(f *frame) { f.loop(s) })
+		p.returnIf(resumed, nil)
+	case *form.Unreachable:
+		p.Line("return")
+	case *form.MapLoad:
+		if s.OK != nil { // yaegi leaves the element alone if the key is missing
+			p.Plain(&form.Assign{To: s.Elem, From: &form.Const{Value: reflect.Zero(s.Elem.T)}})
+		}
+		p.Plain(s)
+	default:
+		p.Plain(s)
+	}
 }
 
-func (p *printer) mark(i int) { p.line(p.at + " = " + p.export(reflect.ValueOf(i))) }
-
-// act leaves statement i, which has been marked, to the host.
-func (p *printer) act(i int, action func(*rt.Frame)) {
-	p.actions[i] = action
-	p.line("Host(" + p.at + ")")
+func canFail(s form.Stmt) bool {
+	switch s.(type) {
+	case *form.Call, *form.Close, *form.Loop:
+		return true
+	}
+	for e := range form.Expressions(s) {
+		switch e.(type) {
+		case *form.Index, *form.Slice:
+			return true
+		}
+	}
+	return form.SiteOf(s).Pos.IsValid()
 }
 
-func (p *printer) statement(i int, s form.Stmt) {
-	switch s.Op {
-	case form.Label:
-		p.line(s.Text + ":")
-		if next := p.fn.Body[i+1]; next.Op == form.Label || next.Text == "return" {
-			p.line("{}") // yaegi fails on a second label, and on a return that two jumps reach
-		}
-	case form.LoopHead:
-		p.line("if *Attention {")
-		p.mark(i)
-		p.act(i, (*rt.Frame).Loop)
-		p.line("if " + p.at + " == " + p.export(reflect.ValueOf(rt.Resumed)) + " {\nreturn\n}\n}")
-	case form.Plain:
-		if s.Site.Pos.IsValid() || s.Bounds != nil {
-			p.mark(i)
-		}
-		p.line(s.Text)
-	default:
-		p.mark(i)
-		p.act(i, p.call(s))
-	}
+// act leaves the rest of the current statement to the host.
+func (p *printer) act(do func(*frame)) {
+	p.actions[len(p.actions)-1].do = do
+	p.Line("Host(%s)", p.at)
+}
+
+func (p *printer) returnIf(state int, first []form.Stmt) {
+	p.Line("if %s == %s {", p.at, p.export(reflect.ValueOf(state)))
+	p.Stmts(first)
+	p.Line("return\n}")
 }

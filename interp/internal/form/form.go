@@ -1,21 +1,20 @@
-// Package form is the lowered program that both tiers run: flat functions of
-// simple Go statements over erased types.
+// Package form is the lowered program that every tier runs: functions made of
+// blocks of simple statements over erased types.
 //
 // An erased type has the memory layout of the user's type and nothing else.
 // Names and methods are gone, struct fields are F0, F1 and so on, an interface
 // is two words, and every pointer, map, channel and function is an
-// unsafe.Pointer. Values therefore pass unchanged between yaegi, plugins and
+// unsafe.Pointer. Values therefore pass unchanged between the tiers and
 // compiled packages.
 //
-// In statement text, v3 is the function's variable 3, $3 is its symbol 3, and P
-// is unsafe.Pointer.
+// A function writes each variable before it reads it, and no variable holds the
+// address of another at a Loop. So a tier can reuse a frame without clearing it,
+// and a running call can change tier by copying its variables.
 package form
 
 import (
-	"go/token"
+	"iter"
 	"reflect"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"unsafe"
 )
@@ -26,109 +25,84 @@ type Func struct {
 	Name string
 	// Wrapper marks a function that only forwards a call, which recover looks through.
 	Wrapper bool
-	// Vars holds the results, then the parameters, then the locals. A closure's
-	// captured variables are its first parameters.
-	Vars                      []reflect.Type
-	Results, Params, Captured int
-	Body                      []Stmt
-	Symbols                   []Symbol
+	// Vars holds the results, then the parameters, then the locals.
+	Vars            []Var
+	Results, Params int
+	// Closure says that the first parameter is not an argument, but the pointer
+	// that Close was given.
+	Closure bool
+	// Blocks begins with the entry.
+	Blocks []*Block
 	// Defers is nil unless the function defers calls.
 	Defers *Defers
 
+	// Hot is set once the function should leave yaegi for the portable tier.
+	Hot atomic.Bool
 	// Compiled is set once the native tier has built the function.
 	Compiled atomic.Pointer[Compiled]
 }
 
-// Signature returns the erased type of the function, less its first skip parameters.
-func (f *Func) Signature(skip int) reflect.Type {
-	return reflect.FuncOf(f.Vars[f.Results+skip:f.Results+f.Params], f.Vars[:f.Results], false)
-}
-
-// Maker returns the type of a function from the captured variables to the closure.
-func (f *Func) Maker() reflect.Type {
-	return reflect.FuncOf(f.Vars[f.Results:f.Results+f.Captured], []reflect.Type{reflect.TypeFor[unsafe.Pointer]()}, false)
-}
-
-// Op says what a statement needs from its tier beyond its text.
-type Op int
-
-const (
-	// Plain is the statement Text.
-	Plain Op = iota
-	// Label is the label Text.
-	Label
-	// LoopHead is where a loop notices an interrupt, or moves to compiled code.
-	LoopHead
-	// Call is Results = Symbol(Args), where the symbol is a slot or a function of the host.
-	// Text, if set, is what compiled code does in its place.
-	Call
-	// CallValue is Results = Callee(Args), where Callee is a variable and Symbol its signature.
-	CallValue
-	// Close is Results = the closure Symbol over the captured variables Args.
-	Close
-)
-
-// Stmt is one statement.
-type Stmt struct {
-	Op     Op
-	Text   string
-	Symbol int
-	Callee string
-	// Inner marks the LoopHead of a loop within another.
-	Inner bool
-	// Args are expressions, and Results are variables.
-	Args, Results []string
-	// Site is where the statement calls or can panic. It is zero if it does neither.
-	Site Site
-	// Bounds repeats the statement's bounds checks in order. yaegi's own panics
-	// lack the index and the length, so after one these raise Go's.
-	Bounds []func(Frame)
-}
-
-// Calling spells the statement as a call of callee.
-func (s Stmt) Calling(callee string) string {
-	call := callee + "(" + strings.Join(s.Args, ", ") + ")"
-	if len(s.Results) == 0 {
-		return call
-	}
-	return strings.Join(s.Results, ", ") + " = " + call
-}
-
-// Site is a place in a cell.
-type Site struct {
-	Pos token.Pos
-	// WholeLine is set when several operations on the line share the site.
-	WholeLine bool
-}
-
-// Frame holds the variables of one interpreted call.
-type Frame []reflect.Value
-
-// Operand is a value that a tier needs after a panic has ended the body.
-type Operand struct {
-	Text string
-	Peek func(Frame) reflect.Value
+// Block is statements of which the last is a Goto, a Return or Unreachable.
+type Block struct {
+	Index int // in Func.Blocks
+	Body  []Stmt
 }
 
 // Defers tells a tier how to finish a function that has panicked.
 type Defers struct {
-	Stack   Operand   // the deferred calls
-	Results []Operand // what to return if one of them recovers
+	// Stack points to the deferred calls.
+	Stack Var
+	// Recovered sets the results after one of them has recovered.
+	Recovered []Stmt
 }
 
-// Symbol is something outside the function that its text names. Exactly one of
-// Type, Value, Slot and Closure is set.
-type Symbol struct {
-	Type    reflect.Type
-	Value   reflect.Value
-	Slot    *Slot // stands for a pointer to the slot's word
-	Closure *Func
-	// Key names what Value or Slot means within the session.
-	Key string
-	// Native, if set, is Go source that compiled code uses in place of Value.
-	Native string
-	// Methods lists the slots that a call through this method table can reach.
-	Methods []*Slot
+// Arguments returns the parameters that a caller supplies.
+func (f *Func) Arguments() []Var {
+	params := f.Vars[f.Results : f.Results+f.Params]
+	if f.Closure {
+		return params[1:]
+	}
+	return params
+}
+
+// Signature returns the erased type of the function as a value.
+func (f *Func) Signature() reflect.Type {
+	types := func(vars []Var) (list []reflect.Type) {
+		for _, v := range vars {
+			list = append(list, v.T)
+		}
+		return list
+	}
+	return reflect.FuncOf(types(f.Arguments()), types(f.Vars[:f.Results]), false)
+}
+
+// Statements yields the statements of every block, and those nested in them.
+func (f *Func) Statements() iter.Seq[Stmt] {
+	return func(yield func(Stmt) bool) {
+		for _, block := range f.Blocks {
+			if !walk(block.Body, yield) {
+				return
+			}
+		}
+	}
+}
+
+// Size counts the function's statements.
+func (f *Func) Size() (n int) {
+	for range f.Statements() {
+		n++
+	}
+	return n
+}
+
+// Loops returns the heads of the function's loops.
+func (f *Func) Loops() (loops []*Loop) {
+	for _, block := range f.Blocks {
+		if loop, ok := block.Body[0].(*Loop); ok {
+			loops = append(loops, loop)
+		}
+	}
+	return loops
 }
 
 // Slot holds the current definition of a function or method. Callers go through
@@ -143,28 +117,9 @@ type Slot struct {
 
 // Compiled is a function in the native tier.
 type Compiled struct {
-	Call reflect.Value
-	// Resume runs the rest of a call that began in yaegi, from the LoopHead at
-	// an index of Body. It is given the address of each variable.
-	Resume func(at int, vars []unsafe.Pointer)
-}
-
-// Var returns the name of variable i.
-func Var(i int) string { return "v" + strconv.Itoa(i) }
-
-// Expand replaces each $n in text with the tier's spelling of symbol n.
-func Expand(text string, spell func(symbol int) string) string {
-	before, rest, found := strings.Cut(text, "$")
-	if !found {
-		return text
-	}
-	var b strings.Builder
-	for found {
-		after := strings.TrimLeft(rest, "0123456789")
-		n, _ := strconv.Atoi(rest[:len(rest)-len(after)])
-		b.WriteString(before)
-		b.WriteString(spell(n))
-		before, rest, found = strings.Cut(after, "$")
-	}
-	return b.String() + before
+	// Code is a function value. That of a closure has captured a nil pointer.
+	Code unsafe.Pointer
+	// Resume runs the rest of a call that began in another tier, from the Loop that
+	// heads a block. It is given the address of each variable.
+	Resume func(block int, vars []unsafe.Pointer)
 }

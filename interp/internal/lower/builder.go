@@ -17,13 +17,14 @@ import (
 
 // builder lowers one function.
 //
-// Three-address code takes yaegi over twice as long as expressions do, so a
-// value with one use waits as an expression and is folded into that use, unless
+// An interpreter does in one step what three-address code spreads over several,
+// so a value with one use waits as an expression and is folded into that use, unless
 // a statement comes between that could change it or must not precede its panic.
 type builder struct {
 	*Program
 	out     *form.Func
-	symbols map[string]int
+	body    []form.Stmt // of the block or the branch being lowered
+	blocks  map[*ssa.BasicBlock]*form.Block
 	values  map[ssa.Value]expr
 	waiting []ssa.Value
 	pos     token.Pos // of the instruction being lowered
@@ -36,13 +37,12 @@ type builder struct {
 	cached  map[*ssa.Global]expr
 	// inPlace holds the instructions that another has taken care of.
 	inPlace map[ssa.Instruction]bool
-	jumped  map[*ssa.BasicBlock]bool
 }
 
 func (p *Program) newBuilder(out *form.Func) *builder {
 	return &builder{
-		Program: p, out: out, symbols: map[string]int{}, values: map[ssa.Value]expr{},
-		inPlace: map[ssa.Instruction]bool{}, jumped: map[*ssa.BasicBlock]bool{},
+		Program: p, out: out, blocks: map[*ssa.BasicBlock]*form.Block{}, values: map[ssa.Value]expr{},
+		inPlace: map[ssa.Instruction]bool{},
 	}
 }
 
@@ -58,7 +58,7 @@ func (b *builder) define(v ssa.Value, e expr) {
 	const largest = 24 // operations in one expression
 	users := *v.Referrers()
 	switch {
-	case e.parts != nil, e.timeless() && (e.shape >= variable || e.pointee != nil && e.size < largest):
+	case e.parts != nil, e.timeless() && (e.isVariable() || e.isConstant() || e.pointee != nil && e.size < largest):
 	case len(users) == 0 && len(e.faults) == 0:
 	case len(users) == 1 && e.size < largest && foldsInto(v, users[0]):
 		b.waiting = append(b.waiting, v)
@@ -115,11 +115,11 @@ func (b *builder) constant(c *ssa.Const) expr {
 	t := b.typeOf(c)
 	switch {
 	case c.Value == nil:
-		return b.zero(t)
+		return zero(t)
 	case t == erase.Pointer: // unsafe.Pointer(uintptr(n))
-		return b.convert(b.scalar(reflect.ValueOf(uintptr(c.Uint64()))), t)
+		return b.convert(literal(reflect.ValueOf(uintptr(c.Uint64()))), t)
 	}
-	return b.scalar(constantValue(c, t))
+	return literal(constantValue(c, t))
 }
 
 func constantValue(c *ssa.Const, t reflect.Type) reflect.Value {
@@ -141,16 +141,16 @@ func constantValue(c *ssa.Const, t reflect.Type) reflect.Value {
 	default:
 		v.SetString(goconstant.StringVal(c.Value))
 	}
-	return reflect.ValueOf(v.Interface()) // yaegi takes an addressable value for a variable
+	return v
 }
 
 func (b *builder) global(g *ssa.Global) expr {
 	t := b.pointeeOf(g)
 	if v := b.variableOf(g); v != nil {
-		return b.hostPlace("var "+strconv.Itoa(v.ID), b.storage(v), t)
+		return b.placeAt(hostPointer("var "+strconv.Itoa(v.ID), b.storage(v)), t)
 	}
 	if pointer, ok := b.library.Var(g.Object().(*types.Var)); ok {
-		return b.hostPlace("var "+g.String(), pointer.UnsafePointer(), t)
+		return b.placeAt(hostPointer("var "+g.String(), pointer.UnsafePointer()), t)
 	}
 	if g.Name() == "_" {
 		return b.newVar(t)
@@ -158,20 +158,20 @@ func (b *builder) global(g *ssa.Global) expr {
 	panic("the kernel lacks the variable " + g.String())
 }
 
-func (b *builder) slotSymbol(fn *ssa.Function) int {
+func (b *builder) slotFunc(fn *ssa.Function) *form.SlotFunc {
 	slot := b.slotOf(fn)
 	key := "func " + fn.String() + b.scope.Key(fn.Signature) + b.typeArgsKey(fn)
 	if b.anonymous[fn] == nil {
 		key = "func " + b.functionKey(fn)
 	}
-	return b.symbol(key, func() form.Symbol { return form.Symbol{Slot: slot} })
+	return &form.SlotFunc{Key: key, Slot: slot}
 }
 
 func (b *builder) functionValue(fn *ssa.Function) expr {
 	if code, ok := b.compiledFunc(fn); ok {
-		return b.host("value of "+b.functionKey(fn), reflect.ValueOf(abi.FuncPointer(code)))
+		return derive(&form.HostFunc{Key: "code of " + b.functionKey(fn), Pointer: abi.FuncPointer(code)})
 	}
-	return expr{text: "*" + symbolText(b.slotSymbol(fn)), typ: erase.Pointer, effects: effects{reads: true}}
+	return load(derive(b.slotFunc(fn)))
 }
 
 // settle evaluates the waiting values that must come before the next statement.
@@ -191,20 +191,12 @@ func (b *builder) settleForEffect() {
 	b.settle(func(v ssa.Value, e effects) bool { return !e.timeless() && !b.followsCall(v) })
 }
 
-// add appends a statement that evaluates some expressions.
-func (b *builder) add(s form.Stmt, e effects) {
-	if n := len(e.faults); n > 0 {
-		s.Site = form.Site{Pos: e.faults[n-1], WholeLine: e.faults[0] != e.faults[n-1]}
-	}
-	s.Bounds = e.bounds
-	b.out.Body = append(b.out.Body, s)
-}
+func (b *builder) add(s form.Stmt) { b.body = append(b.body, s) }
 
-// emit appends a statement that can change memory or jump. The format's verbs take the operands.
-func (b *builder) emit(format string, operands ...expr) {
+// emit appends a statement that can change memory or jump.
+func (b *builder) emit(s form.Stmt) {
 	b.settleForEffect()
-	s := derive(nil, operation, format, operands...)
-	b.add(form.Stmt{Text: s.text}, s.effects)
+	b.add(s)
 }
 
 // compute assigns to a place that no waiting value reads.
@@ -213,7 +205,7 @@ func (b *builder) compute(place, value expr) {
 	if len(value.faults) > 0 {
 		b.settle(func(v ssa.Value, e effects) bool { return len(e.faults) > 0 && !b.followsCall(v) })
 	}
-	b.add(form.Stmt{Text: place.text + " = " + value.text}, combine(value, place))
+	b.add(&form.Assign{To: place.node, From: value.node})
 }
 
 // store assigns to any place.
@@ -223,24 +215,25 @@ func (b *builder) store(place, value expr) {
 	b.compute(place, value)
 }
 
+// nested returns the statements that lower adds.
+func (b *builder) nested(lower func()) []form.Stmt {
+	outer := b.body
+	b.body = nil
+	lower()
+	inner := b.body
+	b.body = outer
+	return inner
+}
+
 // when emits the statements of then under a condition.
 func (b *builder) when(condition expr, then func()) {
-	b.emit("if %v {", bare(condition))
-	then()
-	b.emit("}")
+	s := &form.If{Cond: condition.node}
+	b.emit(s)
+	s.Then = b.nested(then)
 }
 
-func compare(x expr, op string, y expr) expr {
-	return derive(boolType, operation, "%v "+op+" %v", x, y)
-}
-
-func not(x expr) expr { return derive(boolType, operation, "!%v", x) }
-
-func length(x expr) expr { return derive(intType, primary, "len(%v)", bare(x)) }
-
-func (b *builder) convert(x expr, t reflect.Type) expr {
-	if x.typ == t {
-		return x
-	}
-	return derive(t, primary, b.typeName(t)+"(%v)", bare(b.unconstant(x)))
+// panics calls a function of the host that does not return.
+func (b *builder) panics(key string, fn any, args ...expr) {
+	b.runtime(key, fn, args...)
+	b.add(&form.Unreachable{})
 }

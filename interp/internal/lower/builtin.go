@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -32,7 +34,6 @@ func (b *builder) builtin(name string, c *ssa.CallCommon) []expr {
 	case "min", "max":
 		return one(b.extreme(name, b.useAll(args...)))
 	case "real", "imag", "complex":
-
 		return b.numeric(name, b.useAll(args...)...)
 	case "panic":
 		b.runtime("Panic", b.machine.Panic, b.use(args[0]))
@@ -42,12 +43,12 @@ func (b *builder) builtin(name string, c *ssa.CallCommon) []expr {
 		b.print(name == "println", args)
 	case "ssa:deferstack":
 		if b.out.Defers == nil {
-			return one(b.null())
+			return one(null())
 		}
 		return one(b.defers)
 	case "ssa:wrapnilchk":
 		pointer := b.hold(b.use(args[0]))
-		b.when(compare(pointer, "==", b.null()), func() { b.runtime("PanicNilReceiver", rt.PanicNilReceiver, b.useAll(args[1:]...)...) })
+		b.when(operate(pointer, token.EQL, null()), func() { b.panics("PanicNilReceiver", rt.PanicNilReceiver, b.useAll(args[1:]...)...) })
 		pointer.nonNil = true
 		return one(pointer)
 	default:
@@ -65,12 +66,13 @@ func (b *builder) size(name string, v ssa.Value) expr {
 		return load(length(b.view(b.use(v), reflect.TypeFor[map[int]int]())))
 	case *types.Array:
 		b.simple(b.use(v))
-		return b.integer(int(t.Len()))
+		return integer(int(t.Len()))
 	case *types.Pointer:
 		b.simple(b.use(v))
-		return b.integer(int(arrayOf(v).Len()))
+		return integer(int(arrayOf(v).Len()))
 	}
-	e := derive(intType, primary, name+"(%v)", bare(b.unconstant(b.use(v))))
+	x := b.unconstant(b.use(v))
+	e := derive(&form.Len{X: x.node, Cap: name == "cap"}, x)
 	if e.reads {
 		e.loads = append(e.loads, token.NoPos) // the compiler keeps it in order, like a call
 	}
@@ -82,7 +84,8 @@ func (b *builder) copyTo(dst, src ssa.Value) expr {
 	if from.typ.Kind() == reflect.Slice {
 		from = b.view(from, to.typ)
 	}
-	b.store(n, derive(intType, primary, "copy(%v, %v)", to, b.hold(from)))
+	from = b.hold(from)
+	b.store(n, derive(&form.Copy{To: to.node, From: from.node}, to, from))
 	return n
 }
 
@@ -93,14 +96,12 @@ func (b *builder) clear(v ssa.Value) {
 		b.runtime("Map.Clear "+m.key, m.host.Clear, x)
 		return
 	}
-	clearSlice := reflect.MakeFunc(reflect.FuncOf([]reflect.Type{x.typ}, nil, false), func(args []reflect.Value) []reflect.Value {
-		args[0].Clear()
-		return nil
-	})
-	b.intrinsic("clear "+x.typ.String(), "clear", clearSlice.Interface(), x)
+	elem := abi.LayoutOf(x.typ.Elem())
+	clearSlice := &form.HostFunc{Key: "clear " + x.typ.String(), Name: "clear", Pointer: abi.FuncPointer(reflect.ValueOf(elem.Clear))}
+	b.emitCall(clearSlice, reflect.FuncOf([]reflect.Type{x.typ}, nil, false), []expr{x})
 }
 
-// numerics holds the builtins that yaegi lacks or gets wrong, by name and operand type.
+// numerics holds the builtins that are no expression of package form, by name and operand type.
 var numerics = map[string]any{
 	"min float32": func(a, b float32) float32 { return min(a, b) }, "min float64": func(a, b float64) float64 { return min(a, b) },
 	"max float32": func(a, b float32) float32 { return max(a, b) }, "max float64": func(a, b float64) float64 { return max(a, b) },
@@ -122,14 +123,14 @@ func (b *builder) extreme(name string, operands []expr) expr {
 		if kind := x.typ.Kind(); kind == reflect.Float32 || kind == reflect.Float64 {
 			best = b.numeric(name, best, x)[0] // NaN and the sign of zero have their own rules
 		} else {
-			b.when(compare(x, map[string]string{"min": "<", "max": ">"}[name], best), func() { b.compute(best, x) })
+			b.when(operate(x, map[string]token.Token{"min": token.LSS, "max": token.GTR}[name], best), func() { b.compute(best, x) })
 		}
 	}
 	return best
 }
 
 func (b *builder) print(line bool, args []ssa.Value) {
-	text := func(s string) { b.runtime("Print", rt.PrintText, b.scalar(reflect.ValueOf(s))) }
+	text := func(s string) { b.runtime("Print", rt.PrintText, literal(reflect.ValueOf(s))) }
 	for i, x := range b.useAll(args...) {
 		if line && i > 0 {
 			text(" ")
@@ -148,16 +149,16 @@ func (b *builder) unsafe(name string, c *ssa.CallCommon) expr {
 		return b.intrinsic("unsafe.Add", "unsafe.Add", func(p unsafe.Pointer, n int) unsafe.Pointer { return unsafe.Add(p, n) },
 			args[0], b.convert(args[1], intType))[0]
 	case "Slice":
-		size := b.integer(int(b.pointeeOf(c.Args[0]).Size()))
+		size := integer(int(b.pointeeOf(c.Args[0]).Size()))
 		return b.runtime("unsafe.Slice", rt.UnsafeSlice, args[0], b.convert(args[1], intType), size)[0]
 	case "String":
 		return b.runtime("unsafe.String", func(p *byte, n int) string { return unsafe.String(p, n) }, args[0], b.convert(args[1], intType))[0]
 	case "SliceData", "StringData":
 		return b.view(args[0], erase.Pointer)
 	case "Sizeof":
-		return b.scalar(reflect.ValueOf(args[0].typ.Size()))
+		return literal(reflect.ValueOf(args[0].typ.Size()))
 	case "Alignof":
-		return b.scalar(reflect.ValueOf(uintptr(args[0].typ.Align())))
+		return literal(reflect.ValueOf(uintptr(args[0].typ.Align())))
 	}
 	panic("unknown builtin " + name)
 }

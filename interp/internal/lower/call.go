@@ -1,10 +1,11 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
-	"strconv"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -19,10 +20,10 @@ func (b *builder) callValue(v *ssa.Call) expr {
 	results := b.call(&v.Call)
 	if b.cell != nil && b.cell.MustSucceed[v.Pos()] {
 		err := results[len(results)-1]
-		b.when(compare(field(err, 0), "!=", b.null()), func() { b.runtime("FailWith", b.machine.FailWith, err) })
+		b.when(operate(field(err, 0), token.NEQ, null()), func() { b.runtime("FailWith", b.machine.FailWith, err) })
 	}
 	if b.cell != nil && b.cell.MustBeRead[v.Pos()] > 0 {
-		b.runtime("Assigned", b.machine.Assigned, b.integer(b.cell.MustBeRead[v.Pos()]), results[len(results)-1])
+		b.runtime("Assigned", b.machine.Assigned, integer(b.cell.MustBeRead[v.Pos()]), results[len(results)-1])
 	}
 	return tuple(results...)
 }
@@ -41,9 +42,9 @@ func (b *builder) call(c *ssa.CallCommon) []expr {
 	}
 	signature := b.eraser.Signature(fn.Signature)
 	if code, ok := b.compiledFunc(fn); ok {
-		return b.callCompiled(fn, abi.Reinterpret(signature, abi.FuncPointer(code)), b.arguments(c))
+		return b.callCompiled(fn, abi.FuncPointer(code), signature, b.arguments(c))
 	}
-	return b.emitCall(form.Stmt{Op: form.Call, Symbol: b.slotSymbol(fn)}, signature, b.arguments(c))
+	return b.emitCall(b.slotFunc(fn), signature, b.arguments(c))
 }
 
 func withoutReceiver(sig *types.Signature) *types.Signature {
@@ -72,32 +73,35 @@ func (b *builder) invoke(c *ssa.CallCommon) []expr {
 			i = m.Index
 		}
 	}
-	code := b.offset(b.checkedPointer(field(receiver, 0)), b.integer(int(abi.MethodsOffset)+i*int(erase.Pointer.Size())))
+	i += int(abi.MethodsOffset / erase.Pointer.Size())
+	table := b.placeAt(field(receiver, 0), reflect.ArrayOf(i+1, reflect.TypeFor[uintptr]()))
+	code := addressOf(b.index(table, integer(i)))
 	plain := b.eraser.Signature(withoutReceiver(c.Signature()))
 	signature := reflect.FuncOf(slices.AppendSeq([]reflect.Type{erase.Pointer}, plain.Ins()), slices.Collect(plain.Outs()), false)
 	return b.callPointer(b.hold(code), signature, append([]expr{field(receiver, 1)}, b.arguments(c)...))
 }
 
 func (b *builder) callPointer(code expr, signature reflect.Type, args []expr) []expr {
-	results := b.emitCall(form.Stmt{Op: form.CallValue, Callee: code.text, Symbol: b.typeSymbol(signature)}, signature, args)
+	results := b.emitCall(code.node, signature, args)
 	b.checkStop()
 	return results
 }
 
-func (b *builder) callCompiled(fn *ssa.Function, code reflect.Value, args []expr) []expr {
-	symbol := form.Symbol{Value: code}
-	// Compiled code calls these directly, since the compiler has an instruction for many.
+func (b *builder) callCompiled(fn *ssa.Function, code unsafe.Pointer, signature reflect.Type, args []expr) []expr {
+	callee := &form.HostFunc{Key: "code of " + b.functionKey(fn), Pointer: code}
+	// A tier can do these itself, since the processor has an instruction for many.
 	if pkg := fn.Object().Pkg(); pkg.Path() == "math" || pkg.Path() == "math/bits" {
-		symbol.Native = pkg.Name() + "." + fn.Name()
+		callee.Name = pkg.Name() + "." + fn.Name()
 	}
 	accessor, isAccessor := accessors[fn.String()]
 	for i := 0; isAccessor && i < len(args); i++ {
 		args[i] = b.hold(args[i])
 	}
-	results := b.callSymbol("code of "+b.functionKey(fn), symbol, args)
+	results := b.emitCall(callee, signature, args)
 	if isAccessor {
-		accessor.inline(&b.out.Body[len(b.out.Body)-1], b.typeName(b.eraser.Type(fn.Signature.Recv().Type().(*types.Pointer).Elem())))
-	} else if symbol.Native == "" {
+		call, receiver := b.body[len(b.body)-1].(*form.Call), fn.Signature.Recv().Type().(*types.Pointer).Elem()
+		call.Inline = b.inline(accessor, *call, b.eraser.Type(receiver), args, results)
+	} else if callee.Name == "" {
 		b.checkStop()
 	}
 	return results
@@ -113,63 +117,24 @@ func (b *builder) runtime(key string, fn any, args ...expr) []expr {
 	return b.intrinsic(key, "", fn, args...)
 }
 
-// intrinsic is runtime for a function that compiled code spells as Go source.
-func (b *builder) intrinsic(key, native string, fn any, args ...expr) []expr {
+// intrinsic is runtime for a function that has a name in Go.
+func (b *builder) intrinsic(key, name string, fn any, args ...expr) []expr {
 	code := reflect.ValueOf(fn)
-	erased := abi.Reinterpret(erase.CompiledSignature(code.Type()), abi.FuncPointer(code))
-	return b.callSymbol(key, form.Symbol{Value: erased, Native: native}, args)
+	return b.emitCall(&form.HostFunc{Key: key, Pointer: abi.FuncPointer(code), Name: name}, erase.CompiledSignature(code.Type()), args)
 }
 
-func (b *builder) callSymbol(key string, symbol form.Symbol, args []expr) []expr {
-	return b.emitCall(form.Stmt{Op: form.Call, Symbol: b.symbol(key, func() form.Symbol { return symbol })}, symbol.Value.Type(), args)
-}
-
-// emitCall completes a call statement with its arguments and with new variables for its results.
-func (b *builder) emitCall(s form.Stmt, signature reflect.Type, args []expr) (results []expr) {
-	for i := range args {
-		args[i] = b.view(args[i], signature.In(i))
-		s.Args = append(s.Args, args[i].text)
+// emitCall makes a call, with new variables for its results.
+func (b *builder) emitCall(callee form.Expr, signature reflect.Type, args []expr) (results []expr) {
+	s := &form.Call{Func: callee, Signature: signature, Pos: b.pos}
+	for i, arg := range args {
+		s.Args = append(s.Args, b.view(arg, signature.In(i)).node)
 	}
 	for t := range signature.Outs() {
 		results = append(results, b.newVar(t))
-		s.Results = append(s.Results, results[len(results)-1].text)
+		s.Results = append(s.Results, results[len(results)-1].variable())
 	}
-	b.settleForEffect()
-	e := combine(args...)
-	e.faults = append(e.faults, b.pos)
-	b.add(s, e)
+	b.emit(s)
 	return results
-}
-
-// closure makes a function value from a function and the variables that it captures.
-func (b *builder) closure(fn *form.Func, captured []expr) expr {
-	s := form.Stmt{Op: form.Close}
-	s.Symbol = b.symbol("closure "+strconv.Itoa(len(b.out.Symbols)), func() form.Symbol { return form.Symbol{Closure: fn} })
-	value := b.emitCall(s, fn.Maker(), captured)[0]
-	value.nonNil = true
-	return value
-}
-
-// thunk evaluates the operands of a go or defer statement, and returns a func() that makes the call.
-func (b *builder) thunk(c *ssa.CallCommon, name string) expr {
-	inner := b.newBuilder(&form.Func{Name: name, Wrapper: true})
-	inner.pos = b.pos
-	var captured []expr
-	for _, v := range append([]ssa.Value{c.Value}, c.Args...) {
-		switch v.(type) {
-		case *ssa.Const, *ssa.Global, *ssa.Function, *ssa.Builtin:
-		default:
-			captured = append(captured, b.simple(b.use(v)))
-			inner.values[v] = inner.newVar(b.typeOf(v))
-		}
-	}
-	if c.IsInvoke() {
-		b.checkedPointer(field(b.hold(b.use(c.Value)), 0))
-	}
-	inner.out.Params, inner.out.Captured = len(captured), len(captured)
-	inner.call(c)
-	inner.emit("return")
-	return b.closure(inner.out, captured)
 }
 
 func isBuiltin(c *ssa.CallCommon, name string) bool {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 
@@ -40,7 +41,7 @@ func (b *builder) receive(v *ssa.UnOp) expr {
 func (b *builder) selection(v *ssa.Select) expr {
 	layout := reflect.ArrayOf(2*len(v.States), erase.Pointer)
 	operands := b.allocate(layout)
-	word := func(i int) expr { return b.index(b.placeAt(operands, layout), b.integer(i)) }
+	word := func(i int) expr { return b.index(b.placeAt(operands, layout), integer(i)) }
 	cases := make([]rt.Case, len(v.States))
 	key := fmt.Sprint("Select ", v.Blocking)
 	for i, state := range v.States {
@@ -58,7 +59,7 @@ func (b *builder) selection(v *ssa.Select) expr {
 		if !cases[i].Send {
 			_, elem, _ := b.channel(state.Chan)
 			received := b.newVar(elem)
-			b.when(compare(chosen[0], "==", b.integer(i)), func() { b.compute(received, b.loadAt(chosen[2], elem)) })
+			b.when(operate(chosen[0], token.EQL, integer(i)), func() { b.compute(received, b.loadAt(chosen[2], elem)) })
 			parts = append(parts, received)
 		}
 	}

@@ -13,27 +13,22 @@ import (
 func (b *builder) beginDefers(fn *ssa.Function) {
 	if fn.Recover != nil {
 		b.defers = b.runtime("NewDefers", rt.NewDefers)[0]
-		b.out.Defers = &form.Defers{Stack: afterPanic(b.defers)}
+		b.out.Defers = &form.Defers{Stack: b.defers.variable()}
 	}
 }
 
-// endDefers says where the results are when a deferred call recovers.
+// endDefers says what to return when a deferred call recovers.
 func (b *builder) endDefers(fn *ssa.Function) {
 	if fn.Recover != nil {
-		for _, place := range b.resultPlaces(fn) {
-			b.out.Defers.Results = append(b.out.Defers.Results, afterPanic(place))
-		}
+		b.out.Defers.Recovered = b.nested(func() { b.loadResults(fn) })
 	}
 }
 
-func afterPanic(e expr) form.Operand { return form.Operand{Text: e.text, Peek: e.peek} }
-
-// resultPlaces returns the variables through which deferred calls can change the results.
-func (b *builder) resultPlaces(fn *ssa.Function) (places []expr) {
-	for _, result := range fn.Recover.Instrs[len(fn.Recover.Instrs)-1].(*ssa.Return).Results {
-		places = append(places, b.place(result.(*ssa.UnOp).X))
+// loadResults reads the variables through which deferred calls can change the results.
+func (b *builder) loadResults(fn *ssa.Function) {
+	for i, result := range fn.Recover.Instrs[len(fn.Recover.Instrs)-1].(*ssa.Return).Results {
+		b.compute(b.results[i], b.place(result.(*ssa.UnOp).X))
 	}
-	return places
 }
 
 func (b *builder) deferCall(d *ssa.Defer) {
@@ -58,8 +53,6 @@ func (b *builder) runRangeDefers(fn *ssa.Function) {
 	}
 	if fn.Recover != nil && !slices.ContainsFunc(fn.Blocks, defersItself) {
 		b.runDefers()
-		for i, place := range b.resultPlaces(fn) {
-			b.compute(b.results[i], place)
-		}
+		b.loadResults(fn)
 	}
 }

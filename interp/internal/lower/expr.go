@@ -1,10 +1,8 @@
 package lower
 
 import (
-	"fmt"
 	"go/token"
 	"reflect"
-	"strconv"
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
@@ -13,82 +11,52 @@ import (
 
 // expr is an expression that has not been evaluated yet.
 type expr struct {
-	text  string
-	typ   reflect.Type
-	shape shape
-	// constant is the value of a constant.
-	constant reflect.Value
-	// pointee is set for a pointer known as the place it points to; text is then unused.
+	node form.Expr
+	typ  reflect.Type
+	// pointee is set for a pointer known as the place it points to; node is then nil.
 	pointee *expr
-	// via, for a place behind a pointer, is that pointer with its type.
-	via string
-	// address, if set, is how to spell the pointer to this place.
-	address string
 	nonNil  bool
 	parts   []expr // of a tuple
 
 	effects
-	// peek evaluates the expression in a frame that has panicked. Only paths from a variable have one.
-	peek func(form.Frame) reflect.Value
 }
-
-type shape int
-
-const (
-	operation shape = iota // needs parentheses as an operand
-	primary
-	variable
-	constant
-)
 
 // effects is what ties an expression to its place in the order of evaluation.
 type effects struct {
-	vars   []int       // that it reads
+	vars   []form.Var  // that it reads
 	reads  bool        // memory, which a store or a call can change
 	loads  []token.Pos // where the user's code reads memory
 	faults []token.Pos
-	bounds []func(form.Frame)
 	size   int // operations
-}
-
-func combine(operands ...expr) effects {
-	e := effects{size: 1}
-	for _, o := range operands {
-		e.vars = append(e.vars, o.vars...)
-		e.reads = e.reads || o.reads
-		e.loads = append(e.loads, o.loads...)
-		e.faults = append(e.faults, o.faults...)
-		e.bounds = append(e.bounds, o.bounds...)
-		e.size += o.size
-	}
-	return e
 }
 
 // timeless reports whether an expression means the same wherever it is evaluated.
 func (e effects) timeless() bool { return !e.reads && len(e.faults) == 0 }
 
-// String gives the text in a form that is safe as an operand.
-func (e expr) String() string {
-	if e.shape == operation {
-		return "(" + e.text + ")"
+// derive makes an expression of a node that has some operands.
+func derive(node form.Expr, operands ...expr) expr {
+	e := expr{node: node, typ: node.Type(), effects: effects{size: 1}}
+	for _, o := range operands {
+		e.vars = append(e.vars, o.vars...)
+		e.reads = e.reads || o.reads
+		e.loads = append(e.loads, o.loads...)
+		e.faults = append(e.faults, o.faults...)
+		e.size += o.size
 	}
-	return e.text
-}
-
-// derive makes an expression from a format whose verbs take the operands.
-func derive(typ reflect.Type, s shape, format string, operands ...expr) expr {
-	args := make([]any, len(operands))
-	for i, o := range operands {
-		args[i] = o
-	}
-	return expr{text: fmt.Sprintf(format, args...), typ: typ, shape: s, effects: combine(operands...)}
-}
-
-// bare lets an operand stand without parentheses, where brackets or commas delimit it.
-func bare(e expr) expr {
-	e.shape = max(e.shape, primary)
 	return e
 }
+
+// fault notes that an expression can panic at the current instruction, and returns that position.
+func (b *builder) fault(e *expr) token.Pos {
+	e.faults = append(e.faults, b.pos)
+	return b.pos
+}
+
+func (e expr) isVariable() bool { _, ok := e.node.(form.Var); return ok }
+func (e expr) isConstant() bool { _, ok := e.node.(*form.Const); return ok }
+
+func (e expr) variable() form.Var      { return e.node.(form.Var) }
+func (e expr) constant() reflect.Value { return e.node.(*form.Const).Value }
 
 var (
 	boolType = reflect.TypeFor[bool]()
@@ -96,85 +64,59 @@ var (
 	uintType = reflect.TypeFor[uint]()
 )
 
-func (b *builder) symbol(key string, make func() form.Symbol) int {
-	i, ok := b.symbols[key]
-	if !ok {
-		i = len(b.out.Symbols)
-		b.symbols[key] = i
-		s := make()
-		s.Key = key
-		b.out.Symbols = append(b.out.Symbols, s)
+func literal(v reflect.Value) expr { return expr{node: &form.Const{Value: v}, typ: v.Type()} }
+
+// number makes a constant of a numeric type.
+func number(n int, t reflect.Type) expr { return literal(reflect.ValueOf(n).Convert(t)) }
+
+func integer(n int) expr { return number(n, intType) }
+
+func zero(t reflect.Type) expr { return literal(reflect.Zero(t)) }
+
+func null() expr { return zero(erase.Pointer) }
+
+func operate(x expr, op token.Token, y expr) expr {
+	return derive(&form.Binary{Op: op, X: x.node, Y: y.node}, x, y)
+}
+
+func unary(op token.Token, x expr) expr { return derive(&form.Unary{Op: op, X: x.node}, x) }
+
+func not(x expr) expr { return unary(token.NOT, x) }
+
+func length(x expr) expr { return derive(&form.Len{X: x.node}, x) }
+
+func capacity(x expr) expr { return derive(&form.Len{X: x.node, Cap: true}, x) }
+
+func field(x expr, i int) expr { return derive(&form.Field{X: x.node, Index: i}, x) }
+
+func (b *builder) convert(x expr, t reflect.Type) expr {
+	if x.typ == t {
+		return x
 	}
-	return i
+	x = b.unconstant(x)
+	return derive(&form.Convert{X: x.node, T: t}, x)
 }
 
-func symbolText(i int) string { return "$" + strconv.Itoa(i) }
-
-func (b *builder) typeSymbol(t reflect.Type) int {
-	return b.symbol("type "+t.String(), func() form.Symbol { return form.Symbol{Type: t} })
-}
-
-func (b *builder) typeName(t reflect.Type) string { return symbolText(b.typeSymbol(t)) }
-
-// host names a value of the host, whose type must be an erased one.
-func (b *builder) host(key string, v reflect.Value) expr {
-	return expr{text: symbolText(b.symbol(key, func() form.Symbol { return form.Symbol{Value: v} })), typ: v.Type(), shape: primary}
+// hostPointer is an address that is known now.
+func hostPointer(key string, address unsafe.Pointer) expr {
+	return expr{node: &form.Address{Key: key, Pointer: address}, typ: erase.Pointer, nonNil: true}
 }
 
 // flag reads a bool of the host.
 func (b *builder) flag(name string, p *bool) expr {
-	e := derive(boolType, operation, "*%v", b.host(name, reflect.ValueOf(p)))
-	e.reads = true
-	return e
+	return b.loadAt(hostPointer(name, unsafe.Pointer(p)), boolType)
 }
-
-// literal makes a constant, given the Go source that follows its type.
-func (b *builder) literal(v reflect.Value, source string) expr {
-	native := b.typeName(v.Type()) + source
-	i := b.symbol(v.Type().String()+source, func() form.Symbol { return form.Symbol{Value: v, Native: native} })
-	return expr{text: symbolText(i), typ: v.Type(), shape: constant, constant: v, peek: func(form.Frame) reflect.Value { return v }}
-}
-
-// number makes a constant of a numeric type.
-func (b *builder) number(n int, t reflect.Type) expr { return b.scalar(reflect.ValueOf(n).Convert(t)) }
-
-func (b *builder) integer(n int) expr { return b.number(n, intType) }
-
-func (b *builder) scalar(v reflect.Value) expr {
-	switch {
-	case v.CanFloat():
-		return b.literal(v, fmt.Sprintf("(%x)", v.Float()))
-	case v.CanComplex():
-		return b.literal(v, fmt.Sprintf("(complex(%x, %x))", real(v.Complex()), imag(v.Complex())))
-	}
-	return b.literal(v, fmt.Sprintf("(%#v)", v.Interface()))
-}
-
-func (b *builder) zero(t reflect.Type) expr {
-	switch t.Kind() {
-	case reflect.Struct, reflect.Array:
-		return b.literal(reflect.Zero(t), "{}")
-	case reflect.Slice, reflect.UnsafePointer:
-		return b.literal(reflect.Zero(t), "(nil)")
-	}
-	return b.scalar(reflect.Zero(t))
-}
-
-func (b *builder) null() expr { return b.zero(erase.Pointer) }
 
 // newVar adds a variable to the function.
 func (b *builder) newVar(t reflect.Type) expr {
-	i := len(b.out.Vars)
-	b.out.Vars = append(b.out.Vars, t)
-	return expr{
-		text: form.Var(i), typ: t, shape: variable, effects: effects{vars: []int{i}},
-		peek: func(f form.Frame) reflect.Value { return f[i] },
-	}
+	v := form.Var{Index: len(b.out.Vars), T: t}
+	b.out.Vars = append(b.out.Vars, v)
+	return expr{node: v, typ: t, effects: effects{vars: []form.Var{v}}}
 }
 
 // hold evaluates an expression into a variable, unless it is one that cannot change.
 func (b *builder) hold(e expr) expr {
-	if e = b.rvalue(e); e.shape == variable && !e.reads {
+	if e = rvalue(e); e.isVariable() && !e.reads {
 		return e
 	}
 	v := b.newVar(e.typ)
@@ -185,38 +127,28 @@ func (b *builder) hold(e expr) expr {
 
 // simple is hold for an operand that may stay a constant.
 func (b *builder) simple(e expr) expr {
-	if e.shape == constant {
+	if e.isConstant() {
 		return e
 	}
 	return b.hold(e)
 }
 
-// unconstant keeps the compilers from folding an operation that Go does at run time.
+// unconstant keeps a compiler from folding an operation that Go does at run time.
 func (b *builder) unconstant(e expr) expr {
-	if e.shape == constant {
-		return b.hold(e)
-	}
-	return e
-}
-
-// peekable is hold for an operand that may stay a path.
-func (b *builder) peekable(e expr) expr {
-	if e.peek == nil {
+	if e.isConstant() {
 		return b.hold(e)
 	}
 	return e
 }
 
 // rvalue spells out a pointer that is known as a place.
-func (b *builder) rvalue(e expr) expr {
+func rvalue(e expr) expr {
 	if e.pointee == nil {
 		return e
 	}
-	address := derive(erase.Pointer, primary, "P(&%v)", bare(*e.pointee))
-	if e.pointee.via != "" {
-		address.text = "P(" + e.pointee.via + ")"
-	} else if e.pointee.address != "" {
-		address.text = e.pointee.address
+	address := derive(&form.AddressOf{Place: e.pointee.node}, *e.pointee)
+	if place, ok := e.pointee.node.(*form.Deref); ok && len(e.faults) == 0 {
+		address.node = place.Pointer
 	}
 	address.nonNil = true
 	return address
@@ -227,75 +159,49 @@ func addressOf(place expr) expr {
 	return expr{typ: erase.Pointer, pointee: &place, nonNil: true, effects: place.effects}
 }
 
+// lend returns the address of a copy of a value, for a call that does not keep it.
+func (b *builder) lend(e expr) expr {
+	copied := b.newVar(e.typ)
+	b.compute(copied, e)
+	return derive(&form.AddressOf{Place: copied.node, Lent: true}, copied)
+}
+
 // placeAt returns the place of some type that a pointer points to. Naming it reads nothing.
 func (b *builder) placeAt(pointer expr, t reflect.Type) expr {
 	if pointer.pointee != nil && pointer.pointee.typ == t {
 		return *pointer.pointee
 	}
-	pointer = b.rvalue(pointer)
-	pointerType := b.typeName(reflect.PointerTo(t))
-	if t.Kind() == reflect.Array { // yaegi mistakes the element type of the host's pointers to arrays
-		pointerType = fmt.Sprintf("(*[%d]%s)", t.Len(), b.typeName(t.Elem()))
-	}
-	place := derive(t, operation, "*"+pointerType+"(%v)", bare(pointer))
-	place.via = place.text[1:]
+	pointer = rvalue(pointer)
+	node := &form.Deref{Pointer: pointer.node, T: t}
+	place := derive(node, pointer)
 	if !pointer.nonNil {
-		place.faults = append(place.faults, b.pos)
-	}
-	if pointer.peek != nil {
-		place.peek = func(f form.Frame) reflect.Value { return reflect.NewAt(t, pointer.peek(f).UnsafePointer()).Elem() }
+		node.Pos = b.fault(&place)
 	}
 	return place
-}
-
-// hostPlace is placeAt for an address that is known now.
-func (b *builder) hostPlace(key string, address unsafe.Pointer, t reflect.Type) expr {
-	pointer := reflect.NewAt(t, address)
-	var place expr
-	if t.Kind() == reflect.Array {
-		untyped := b.host(key, reflect.ValueOf(address))
-		untyped.nonNil = true
-		place = b.placeAt(untyped, t)
-	} else {
-		place = derive(t, operation, "*%v", b.host(key, pointer))
-	}
-	place.via, place.peek = place.text[1:], func(form.Frame) reflect.Value { return pointer.Elem() }
-	return place
-}
-
-// base spells a struct or an array for a selector or an index, which Go lets a pointer stand for.
-func base(e expr) expr {
-	if e.via != "" {
-		e.text, e.shape = e.via, primary
-	}
-	return e
 }
 
 func load(place expr) expr {
 	place.reads = true
-	place.shape = min(place.shape, primary)
 	return place
 }
 
-func field(x expr, i int) expr {
-	f := derive(x.typ.Field(i).Type, primary, "%v.F"+strconv.Itoa(i), base(x))
-	if x.peek != nil {
-		f.peek = func(frame form.Frame) reflect.Value { return x.peek(frame).Field(i) }
-	}
-	return f
+// loadAt reads through a pointer that cannot be nil.
+func (b *builder) loadAt(pointer expr, t reflect.Type) expr {
+	pointer.nonNil = true
+	return load(b.placeAt(pointer, t))
 }
 
 // view reads a value as another type with the same layout.
 func (b *builder) view(e expr, t reflect.Type) expr {
-	if e = b.rvalue(e); e.typ == t {
+	if e = rvalue(e); e.typ == t {
 		return e
 	}
-	return b.placeAt(b.rvalue(addressOf(b.hold(e))), t)
+	return b.placeAt(addressOf(b.hold(e)), t)
 }
 
 // box copies a value to the heap and returns its address.
 func (b *builder) box(e expr) expr {
-	e = b.rvalue(e)
+	e = rvalue(e)
 	p := b.allocate(e.typ)
 	b.compute(b.placeAt(p, e.typ), e)
 	return p

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/erase"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 )
 
@@ -18,57 +18,52 @@ const TopLevel = "the cell"
 
 // function lowers a function that has a body.
 func (p *Program) function(fn *ssa.Function) *form.Func {
-	b := p.newBuilder(&form.Func{
-		Name: displayName(fn), Wrapper: fn.Syntax() == nil,
-		Results: fn.Signature.Results().Len(), Params: len(fn.FreeVars) + len(fn.Params), Captured: len(fn.FreeVars),
-	})
-	for v := range fn.Signature.Results().Variables() {
-		b.results = append(b.results, b.newVar(p.eraser.Type(v.Type())))
-	}
-	for _, v := range fn.FreeVars {
-		captured := b.newVar(b.typeOf(v))
-		captured.nonNil = fn.Parent() != nil // the address of a variable, and not a bound receiver
-		b.values[v] = captured
-	}
-	for _, v := range fn.Params {
-		b.values[v] = b.newVar(b.typeOf(v))
-	}
+	b := p.newBuilder(&form.Func{Name: displayName(fn), Wrapper: fn.Syntax() == nil, Closure: len(fn.FreeVars) > 0})
+	b.pos, b.statements = fn.Pos(), statementsOfCalls(fn)
+	b.parameters(fn)
 	blocks, loopHeads := layOut(fn)
-	for _, block := range blocks {
+	for i, block := range blocks {
+		b.blocks[block] = &form.Block{Index: i}
+		b.out.Blocks = append(b.out.Blocks, b.blocks[block])
 		for _, phi := range phis(block) {
 			b.values[phi] = b.newVar(b.typeOf(phi))
 		}
 	}
-	b.pos, b.statements = fn.Pos(), statementsOfCalls(fn)
-	if fn.Name() == check.MainFunc {
-		b.cacheVariables(fn, len(loopHeads) > 0)
+	if fn.Name() == check.MainFunc && len(loopHeads) > 0 {
+		b.cacheVariables(fn)
 	}
 	b.beginDefers(fn)
 
 	inner := innerBlocks(loopHeads)
-	labels := map[int]*ssa.BasicBlock{}
-	for i, block := range blocks {
-		labels[len(b.out.Body)] = block
-		b.add(form.Stmt{Op: form.Label, Text: label(block)}, effects{})
-		if loopHeads[block] {
-			b.add(form.Stmt{Op: form.LoopHead, Inner: inner[block]}, effects{faults: []token.Pos{firstPos(block)}})
+	for _, block := range blocks {
+		if loopHeads[block] { // never the first, which has no way in
+			b.add(&form.Loop{Block: b.blocks[block], Inner: inner[block], Pos: firstPos(block)})
 		}
-		var next *ssa.BasicBlock
-		if i+1 < len(blocks) {
-			next = blocks[i+1]
-		}
-		b.block(block, next)
+		b.block(block)
+		b.blocks[block].Body, b.body = b.body, nil
 	}
 	b.endDefers(fn)
-
-	kept := b.out.Body[:0]
-	for i, s := range b.out.Body {
-		if s.Op != form.Label || b.jumped[labels[i]] {
-			kept = append(kept, s)
-		}
-	}
-	b.out.Body = kept
 	return b.out
+}
+
+// parameters gives a function its first variables, and a closure what it has captured.
+func (b *builder) parameters(fn *ssa.Function) {
+	for v := range fn.Signature.Results().Variables() {
+		b.results = append(b.results, b.newVar(b.eraser.Type(v.Type())))
+	}
+	var env expr
+	if b.out.Closure {
+		env = b.newVar(erase.Pointer)
+	}
+	for _, v := range fn.Params {
+		b.values[v] = b.newVar(b.typeOf(v))
+	}
+	b.out.Results, b.out.Params = len(b.results), len(b.out.Vars)-len(b.results)
+	var free []ssa.Value
+	for _, v := range fn.FreeVars {
+		free = append(free, v)
+	}
+	b.unpack(env, free)
 }
 
 func displayName(fn *ssa.Function) string {
@@ -130,8 +125,6 @@ func innerBlocks(loopHeads map[*ssa.BasicBlock]bool) map[*ssa.BasicBlock]bool {
 	return inner
 }
 
-func label(block *ssa.BasicBlock) string { return "L" + strconv.Itoa(block.Index) }
-
 func phis(block *ssa.BasicBlock) (list []*ssa.Phi) {
 	for _, instr := range block.Instrs {
 		phi, ok := instr.(*ssa.Phi)
@@ -152,8 +145,7 @@ func firstPos(block *ssa.BasicBlock) token.Pos {
 	return token.NoPos
 }
 
-// block lowers a basic block. next is the one that follows it in the text, or nil.
-func (b *builder) block(block, next *ssa.BasicBlock) {
+func (b *builder) block(block *ssa.BasicBlock) {
 	b.pos = cmp.Or(firstPos(block), b.pos)
 	b.findInPlace(block)
 	for _, instr := range block.Instrs[len(phis(block)):] {
@@ -162,15 +154,15 @@ func (b *builder) block(block, next *ssa.BasicBlock) {
 		}
 		switch instr := instr.(type) {
 		case *ssa.Jump:
-			b.jump(block, 0, next)
+			b.jump(block, 0)
 		case *ssa.If:
-			b.branch(block, b.unconstant(b.use(instr.Cond)), next)
+			b.branch(block, b.unconstant(b.use(instr.Cond)))
 		case *ssa.Return:
 			for i, v := range instr.Results {
 				b.compute(b.results[i], b.use(v))
 			}
 			b.runRangeDefers(block.Parent())
-			b.emit("return")
+			b.emit(&form.Return{})
 		default:
 			if !b.inPlace[instr] {
 				b.instruction(instr)
@@ -179,22 +171,21 @@ func (b *builder) block(block, next *ssa.BasicBlock) {
 	}
 }
 
-func (b *builder) branch(block *ssa.BasicBlock, condition expr, next *ssa.BasicBlock) {
-	if block.Succs[0] != next {
-		b.when(condition, func() { b.jump(block, 0, nil) })
-		b.jump(block, 1, next)
+// branch leaves a jump to the next block for last, where a tier can drop it.
+func (b *builder) branch(block *ssa.BasicBlock, condition expr) {
+	if b.blocks[block.Succs[0]].Index != b.blocks[block].Index+1 {
+		b.when(condition, func() { b.jump(block, 0) })
+		b.jump(block, 1)
 		return
 	}
-	// An empty branch costs yaegi less than a negation.
-	b.emit("if %v {", bare(condition))
-	b.emit("} else {")
-	b.jump(block, 1, nil)
-	b.emit("}")
-	b.jump(block, 0, next)
+	s := &form.If{Cond: condition.node}
+	b.emit(s)
+	s.Else = b.nested(func() { b.jump(block, 1) })
+	b.jump(block, 0)
 }
 
 // jump follows one edge out of a block, giving the target's φ-nodes their values.
-func (b *builder) jump(from *ssa.BasicBlock, edge int, next *ssa.BasicBlock) {
+func (b *builder) jump(from *ssa.BasicBlock, edge int) {
 	to := from.Succs[edge]
 	pred := slices.Index(to.Preds, from)
 	if edge == 1 && from.Succs[0] == to {
@@ -202,15 +193,12 @@ func (b *builder) jump(from *ssa.BasicBlock, edge int, next *ssa.BasicBlock) {
 	}
 	var moves []move
 	for _, phi := range phis(to) {
-		if m := (move{b.values[phi], b.use(phi.Edges[pred])}); m.to.text != m.from.text {
+		if m := (move{b.values[phi], b.use(phi.Edges[pred])}); m.to.node != m.from.node {
 			moves = append(moves, m)
 		}
 	}
 	b.moveAll(moves)
-	if to != next {
-		b.jumped[to] = true
-		b.emit("goto " + label(to))
-	}
+	b.emit(&form.Goto{To: b.blocks[to]})
 }
 
 type move struct{ to, from expr }
@@ -226,7 +214,7 @@ func (b *builder) moveAll(moves []move) {
 	for len(moves) > 0 {
 		ready := slices.IndexFunc(moves, func(m move) bool {
 			return !slices.ContainsFunc(moves, func(other move) bool {
-				return other.to.text != m.to.text && slices.Contains(other.from.vars, m.to.vars[0])
+				return other.to.node != m.to.node && slices.Contains(other.from.vars, m.to.variable())
 			})
 		})
 		if ready >= 0 {
@@ -237,44 +225,6 @@ func (b *builder) moveAll(moves []move) {
 		for i, m := range moves {
 			moves[i].from = b.newVar(m.to.typ)
 			b.compute(moves[i].from, m.from)
-		}
-	}
-}
-
-// cacheVariables keeps a copy in the frame of each session variable that only
-// the cell's statements can reach. Stores still go to both, so a panic or an
-// interrupt loses nothing.
-func (b *builder) cacheVariables(main *ssa.Function, hasLoops bool) {
-	var globals []*ssa.Global
-	stored := map[*ssa.Global]bool{}
-	var scan func(fn *ssa.Function)
-	scan = func(fn *ssa.Function) {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				_, isLoad := instr.(*ssa.UnOp)
-				store, _ := instr.(*ssa.Store)
-				for _, operand := range instr.Operands(nil) {
-					g, ok := (*operand).(*ssa.Global)
-					if !ok || b.variableOf(g) == nil {
-						continue
-					}
-					isStore := store != nil && operand == &store.Addr
-					b.variableOf(g).Shared = b.variableOf(g).Shared || fn != main || !isLoad && !isStore
-					globals, stored[g] = append(globals, g), stored[g] || isStore
-				}
-			}
-		}
-		for _, inner := range fn.AnonFuncs {
-			scan(inner)
-		}
-	}
-	scan(main)
-	b.cached = map[*ssa.Global]expr{}
-	for _, g := range globals {
-		if _, done := b.cached[g]; hasLoops && !done && !b.variableOf(g).Shared && b.pointeeOf(g).Size() <= 32 {
-			cache := b.hold(load(b.global(g)))
-			cache.reads = stored[g]
-			b.cached[g] = cache
 		}
 	}
 }

@@ -2,8 +2,10 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -20,10 +22,8 @@ func (b *builder) pairKey(from, to types.Type) string {
 // tab reads the first word of an interface that holds a concrete type.
 func (b *builder) tab(iface, concrete types.Type) expr {
 	tab := b.types.Tab(iface, concrete)
-	i := b.symbol("tab "+b.pairKey(iface, concrete), func() form.Symbol {
-		return form.Symbol{Value: reflect.ValueOf(&tab.Word), Methods: tab.Methods}
-	})
-	return expr{text: "*" + symbolText(i), typ: erase.Pointer}
+	word := &form.Address{Key: "tab " + b.pairKey(iface, concrete), Pointer: unsafe.Pointer(&tab.Word), Methods: tab.Methods}
+	return derive(&form.Deref{Pointer: word, T: erase.Pointer})
 }
 
 func (b *builder) makeInterface(v *ssa.MakeInterface) expr {
@@ -33,10 +33,10 @@ func (b *builder) makeInterface(v *ssa.MakeInterface) expr {
 	switch {
 	case abi.IsDirect(x.typ):
 		data = b.view(x, erase.Pointer)
-	case x.shape == constant:
+	case x.isConstant():
 		boxed := reflect.New(x.typ)
-		boxed.Elem().Set(x.constant)
-		data = b.host(fmt.Sprintf("boxed %v %#v", x.typ, x.constant), reflect.ValueOf(boxed.UnsafePointer()))
+		boxed.Elem().Set(x.constant())
+		data = hostPointer(fmt.Sprintf("boxed %v %#v", x.typ, x.constant()), boxed.UnsafePointer())
 	default:
 		data = b.box(x)
 	}
@@ -60,7 +60,7 @@ func (b *builder) changeType(to, from ssa.Value) expr {
 // asInterface converts between interfaces. Each has its own method tables, even for the same methods.
 func (b *builder) asInterface(x expr, from, to types.Type) expr {
 	isEmpty := func(t types.Type) bool { return t.Underlying().(*types.Interface).NumMethods() == 0 }
-	if x.shape == constant || isEmpty(from) && isEmpty(to) || b.scope.Key(from) == b.scope.Key(to) {
+	if x.isConstant() || isEmpty(from) && isEmpty(to) || b.scope.Key(from) == b.scope.Key(to) {
 		return x
 	}
 	x = b.hold(x)
@@ -75,22 +75,22 @@ func (b *builder) typeAssert(v *ssa.TypeAssert) expr {
 	var extract func()
 	if types.IsInterface(asserted) {
 		tab := b.runtime("Converter "+b.pairKey(static, asserted), rt.Converter(b.types.Type(static), b.types.Type(asserted)), field(x, 0))[0]
-		b.compute(ok, compare(tab, "!=", b.null()))
+		b.compute(ok, operate(tab, token.NEQ, null()))
 		extract = func() { b.compute(result, b.interfaceOf(tab, field(x, 1))) }
 	} else {
 		b.holds(ok, x, static, asserted)
 		extract = func() { b.compute(result, b.unbox(field(x, 1), result.typ)) }
 	}
 	if v.CommaOk {
-		b.compute(result, b.zero(result.typ))
+		b.compute(result, zero(result.typ))
 		b.when(ok, extract)
 		return tuple(result, ok)
 	}
 	b.when(not(ok), func() {
 		if v.Pos().IsValid() || !types.Identical(static, asserted) {
-			b.runtime("PanicAssertion "+b.pairKey(static, asserted), rt.PanicAssertion(b.types.Type(static), b.types.Type(asserted)), field(x, 0))
+			b.panics("PanicAssertion "+b.pairKey(static, asserted), rt.PanicAssertion(b.types.Type(static), b.types.Type(asserted)), field(x, 0))
 		} else { // the check of a method value's receiver
-			b.runtime("PanicNil", rt.PanicNil)
+			b.panics("PanicNil", rt.PanicNil)
 		}
 	})
 	extract()
@@ -99,7 +99,7 @@ func (b *builder) typeAssert(v *ssa.TypeAssert) expr {
 
 // holds sets ok to whether an interface holds a concrete type.
 func (b *builder) holds(ok, x expr, static, concrete types.Type) {
-	b.compute(ok, compare(field(x, 0), "==", b.tab(static, concrete)))
+	b.compute(ok, operate(field(x, 0), token.EQL, b.tab(static, concrete)))
 	thorough := func() {
 		test := rt.Holds(b.types.Type(static), b.types.Type(concrete))
 		b.compute(ok, b.runtime("Holds "+b.pairKey(static, concrete), test, field(x, 0))[0])
@@ -114,10 +114,4 @@ func (b *builder) unbox(data expr, t reflect.Type) expr {
 		return b.view(data, t)
 	}
 	return b.loadAt(data, t)
-}
-
-// loadAt reads through a pointer that cannot be nil.
-func (b *builder) loadAt(pointer expr, t reflect.Type) expr {
-	pointer.nonNil = true
-	return load(b.placeAt(pointer, t))
 }

@@ -28,8 +28,7 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	case *ssa.RunDefers:
 		b.runDefers()
 	case *ssa.Panic:
-		b.runtime("Panic", b.machine.Panic, b.use(instr.X))
-		b.emit("return")
+		b.panics("Panic", b.machine.Panic, b.use(instr.X))
 	case ssa.Value:
 		b.define(instr, b.value(instr))
 	default:
@@ -52,7 +51,7 @@ func (b *builder) value(v ssa.Value) expr {
 		case token.ARROW:
 			return b.receive(v)
 		}
-		return derive(b.typeOf(v), operation, v.Op.String()+"%v", b.unconstant(b.use(v.X)))
+		return unary(v.Op, b.unconstant(b.use(v.X)))
 	case *ssa.Call:
 		return b.callValue(v)
 	case *ssa.Extract:

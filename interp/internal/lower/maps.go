@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -49,16 +50,20 @@ func (b *builder) directKey(key types.Type) reflect.Type {
 
 // directly emits one statement on a map and a key, under the map's lock while
 // other goroutines are alive. The statement cannot panic.
-func (b *builder) directly(m mapType, table, key expr, format string, others ...expr) {
+func (b *builder) directly(m mapType, table, key expr, statement func(table, key form.Expr) form.Stmt) {
 	key = b.simple(b.view(key, m.direct.Key()))
 	locked := b.hold(b.flag("Threaded", &b.machine.Threaded))
 	b.when(locked, func() { b.runtime("LockMap", b.machine.LockMap, table) })
-	b.emit(format, append([]expr{b.view(table, m.direct), key}, others...)...)
+	b.emit(statement(b.view(table, m.direct).node, key.node))
+	b.unlock(table, locked)
+}
+
+func (b *builder) unlock(table, locked expr) {
 	b.when(locked, func() { b.runtime("UnlockMap", b.machine.UnlockMap, table) })
 }
 
 func (b *builder) makeMap(v *ssa.MakeMap) expr {
-	m, hint := b.mapType(v.Type()), b.integer(0)
+	m, hint := b.mapType(v.Type()), integer(0)
 	if v.Reserve != nil {
 		hint = b.convert(b.use(v.Reserve), intType)
 	}
@@ -69,18 +74,21 @@ func (b *builder) makeMap(v *ssa.MakeMap) expr {
 
 func (b *builder) lookup(v *ssa.Lookup) expr {
 	m, table, key := b.mapType(v.X.Type()), b.hold(b.use(v.X)), b.use(v.Index)
-	var elem, ok expr
-	switch {
-	case m.direct == nil:
-		found := b.runtime("Map.Lookup "+m.key, m.host.Lookup, table, b.box(key))
-		elem, ok = b.hold(b.loadAt(found[0], m.elem)), found[1]
-	case v.CommaOk:
-		elem, ok = b.newVar(m.elem), b.newVar(boolType)
-		b.compute(elem, b.zero(m.elem)) // yaegi leaves it alone if the key is missing
-		b.directly(m, table, key, "%[3]v, %[4]v = %[1]v[%[2]v]", elem, ok)
-	default:
-		elem = b.newVar(m.elem)
-		b.directly(m, table, key, "%[3]v = %[1]v[%[2]v]", elem)
+	elem, ok := b.newVar(m.elem), b.newVar(boolType)
+	if m.direct == nil {
+		found := b.runtime("Map.Find "+m.key, m.host.Find, table, b.lend(key))
+		b.compute(elem, zero(m.elem))
+		b.compute(ok, operate(found[0], token.NEQ, null()))
+		b.when(ok, func() { b.compute(elem, b.loadAt(found[0], m.elem)) })
+		b.unlock(table, found[1])
+	} else {
+		b.directly(m, table, key, func(table, key form.Expr) form.Stmt {
+			s := &form.MapLoad{Map: table, Key: key, Elem: elem.variable()}
+			if v.CommaOk {
+				s.OK = new(ok.variable())
+			}
+			return s
+		})
 	}
 	if v.CommaOk {
 		return tuple(elem, ok)
@@ -96,35 +104,44 @@ func (b *builder) findInPlace(block *ssa.BasicBlock) {
 		change, isBinary := block.Instrs[i-1].(*ssa.BinOp)
 		store, isStore := block.Instrs[i].(*ssa.MapUpdate)
 		if isLookup && isBinary && isStore && old.X == store.Map && old.Index == store.Key && change.X == old && store.Value == change &&
-			len(*old.Referrers())+len(*change.Referrers()) == 2 && (change.Op == token.ADD || change.Op == token.SUB) &&
-			b.mapType(old.X.Type()).direct != nil {
+			len(*old.Referrers())+len(*change.Referrers()) == 2 && (change.Op == token.ADD || change.Op == token.SUB) {
 			b.inPlace[old], b.inPlace[change] = true, true
 		}
 	}
 }
 
 func (b *builder) mapUpdate(v *ssa.MapUpdate) {
-	m, op, value := b.mapType(v.Map.Type()), "", v.Value
-	if change, ok := value.(*ssa.BinOp); ok && b.inPlace[change] {
-		op, value = change.Op.String(), change.Y
+	m, op, value := b.mapType(v.Map.Type()), token.ASSIGN, v.Value
+	change, _ := value.(*ssa.BinOp)
+	if b.inPlace[change] {
+		op, value = change.Op+token.ADD_ASSIGN-token.ADD, change.Y
 	}
 	table, operands := b.hold(b.use(v.Map)), b.useAll(v.Key, value)
-	if m.direct == nil {
-		b.runtime("Map.Store "+m.key, m.host.Store, table, b.box(operands[0]), b.box(operands[1]))
+	key, elem := operands[0], b.simple(b.view(operands[1], m.elem))
+	if !table.nonNil {
+		b.when(operate(table, token.EQL, null()), func() { b.panics("PanicNilMap", rt.PanicNilMap) })
+	}
+	if m.direct != nil {
+		b.directly(m, table, key, func(table, key form.Expr) form.Stmt {
+			return &form.MapStore{Map: table, Key: key, Elem: elem.node, Op: op}
+		})
 		return
 	}
-	if !table.nonNil {
-		b.when(compare(table, "==", b.null()), func() { b.runtime("PanicNilMap", rt.PanicNilMap) })
+	found := b.runtime("Map.Insert "+m.key, m.host.Insert, table, b.lend(key))
+	place := b.loadAt(found[0], m.elem)
+	if op != token.ASSIGN {
+		elem = operate(place, change.Op, elem)
 	}
-	b.directly(m, table, operands[0], "%v[%v] "+op+"= %v", b.simple(b.view(operands[1], m.elem)))
+	b.store(place, elem)
+	b.unlock(table, found[1])
 }
 
 func (b *builder) mapDelete(from, key ssa.Value) {
 	m, table := b.mapType(from.Type()), b.hold(b.use(from))
 	if m.direct == nil {
-		b.runtime("Map.Delete "+m.key, m.host.Delete, table, b.box(b.use(key)))
+		b.runtime("Map.Delete "+m.key, m.host.Delete, table, b.lend(b.use(key)))
 	} else {
-		b.directly(m, table, b.use(key), "delete(%v, %v)")
+		b.directly(m, table, b.use(key), func(table, key form.Expr) form.Stmt { return &form.MapDelete{Map: table, Key: key} })
 	}
 }
 
@@ -132,7 +149,7 @@ func (b *builder) mapDelete(from, key ssa.Value) {
 func (b *builder) beginRange(v *ssa.Range) expr {
 	x := b.hold(b.use(v.X))
 	if x.typ.Kind() == reflect.String {
-		return tuple(x, b.hold(b.integer(0)))
+		return tuple(x, b.hold(integer(0)))
 	}
 	return b.runtime("Range", rt.Range, x)[0]
 }
@@ -146,20 +163,20 @@ func (b *builder) next(v *ssa.Next) expr {
 	m := b.mapType(t)
 	step := b.runtime("Map.Next "+m.key, m.host.Next, state)
 	key := b.loadAt(step[0], b.eraser.Type(t.Underlying().(*types.Map).Key()))
-	return tuple(compare(step[0], "!=", b.null()), key, b.loadAt(step[1], m.elem))
+	return tuple(operate(step[0], token.NEQ, null()), key, b.loadAt(step[1], m.elem))
 }
 
 func (b *builder) nextRune(s, offset expr) expr {
 	runeType := reflect.TypeFor[rune]()
-	ok, at, r := b.hold(compare(offset, "<", length(s))), b.newVar(intType), b.newVar(runeType)
+	ok, at, r := b.hold(operate(offset, token.LSS, length(s))), b.newVar(intType), b.newVar(runeType)
 	b.when(ok, func() {
 		b.compute(at, offset)
-		b.compute(r, b.convert(derive(reflect.TypeFor[byte](), primary, "%v[%v]", s, at), runeType))
-		b.emit("%v = %v + %v", offset, at, b.integer(1))
-		b.when(compare(r, ">=", b.number(utf8.RuneSelf, runeType)), func() {
-			decoded := b.runtime("DecodeRune", utf8.DecodeRuneInString, derive(s.typ, primary, "%v[%v:]", s, at))
+		b.compute(r, b.convert(derive(&form.Index{X: s.node, At: at.node}, s, at), runeType))
+		b.compute(offset, operate(at, token.ADD, integer(1)))
+		b.when(operate(r, token.GEQ, number(utf8.RuneSelf, runeType)), func() {
+			decoded := b.runtime("DecodeRune", utf8.DecodeRuneInString, derive(&form.Slice{X: s.node, Bounds: [3]form.Expr{at.node}}, s, at))
 			b.compute(r, decoded[0])
-			b.emit("%v = %v + %v", offset, at, decoded[1])
+			b.compute(offset, operate(at, token.ADD, decoded[1]))
 		})
 	})
 	return tuple(ok, at, r)

@@ -3,6 +3,7 @@ package lower
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -10,21 +11,21 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/erase"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
-// bulky is the size in bytes from which a place is reached by arithmetic, since
-// a yaegi frame has room for the value of every expression in the function.
-const bulky = 512
+// largestLocal is the size in bytes above which a variable is kept out of the frame.
+const largestLocal = 512
 
 func (b *builder) alloc(v *ssa.Alloc) expr {
 	t := b.pointeeOf(v)
 	switch {
 	case v.Comment == "makeslice":
-		return b.null() // its one user makes the slice
+		return null() // its one user makes the slice
 	case isSingleAppended(v):
 		return addressOf(b.newVar(t.Elem()))
-	case v.Heap || t.Size() > bulky || !staysInFrame(v, nil):
+	case v.Heap || t.Size() > largestLocal || !staysInFrame(v, nil):
 		pointer := b.allocate(t)
 		b.fillConstants(v, pointer)
 		return pointer
@@ -32,7 +33,7 @@ func (b *builder) alloc(v *ssa.Alloc) expr {
 	first := initialStore(v)
 	if first == nil {
 		local := b.newVar(t)
-		b.store(local, b.zero(t))
+		b.store(local, zero(t))
 		return addressOf(local)
 	}
 	if param, ok := first.Val.(*ssa.Parameter); ok && len(*param.Referrers()) == 1 {
@@ -43,7 +44,7 @@ func (b *builder) alloc(v *ssa.Alloc) expr {
 }
 
 // fillConstants stores a literal's constant elements with one statement, since
-// a table of data would otherwise take yaegi two for each number.
+// a table of data would otherwise take one for each number.
 func (b *builder) fillConstants(literal *ssa.Alloc, pointer expr) {
 	t := b.pointeeOf(literal)
 	if t.Kind() != reflect.Array || t.Len() < 4 || literal.Comment != "slicelit" {
@@ -66,15 +67,15 @@ func (b *builder) fillConstants(literal *ssa.Alloc, pointer expr) {
 	}
 	if !template.IsZero() {
 		key := fmt.Sprintf("literal %x", sha256.Sum256(fmt.Appendf(nil, "%#v", template)))
-		b.compute(b.placeAt(pointer, t), b.hostPlace(key, template.Addr().UnsafePointer(), t))
+		b.compute(b.placeAt(pointer, t), b.placeAt(hostPointer(key, template.Addr().UnsafePointer()), t))
 	}
 }
 
 func (b *builder) allocate(t reflect.Type) expr {
 	if t.Size() >= rt.LargeAllocation {
-		b.runtime("Reserve", b.machine.Reserve, b.scalar(reflect.ValueOf(float64(t.Size()))), b.scalar(reflect.ValueOf("the value")))
+		b.runtime("Reserve", b.machine.Reserve, literal(reflect.ValueOf(float64(t.Size()))), literal(reflect.ValueOf("the value")))
 	}
-	return b.hold(expr{text: "P(new(" + b.typeName(t) + "))", typ: erase.Pointer, shape: primary, nonNil: true})
+	return b.hold(expr{node: &form.New{T: t}, typ: erase.Pointer, nonNil: true})
 }
 
 // staysInFrame reports whether a variable needs no pointer that outlives a
@@ -171,28 +172,13 @@ func isBlankField(address ssa.Value) bool {
 
 func (b *builder) fieldAddress(v *ssa.FieldAddr) expr {
 	owner := v.X.Type().Underlying().(*types.Pointer).Elem()
-	i := b.eraser.Field(owner, v.Field)
-	if f := b.eraser.Type(owner).Field(i); f.Type.Size() > bulky {
-		return b.offset(b.checkedPointer(b.use(v.X)), b.integer(int(f.Offset)))
-	}
-	return addressOf(field(b.place(v.X), i))
+	return addressOf(field(b.place(v.X), b.eraser.Field(owner, v.Field)))
 }
 
 func (b *builder) checkedPointer(pointer expr) expr {
 	pointer = b.hold(pointer)
 	if !pointer.nonNil {
-		b.when(compare(pointer, "==", b.null()), func() { b.runtime("PanicNil", rt.PanicNil) })
+		b.when(operate(pointer, token.EQL, null()), func() { b.panics("PanicNil", rt.PanicNil) })
 	}
 	return pointer
-}
-
-// offset adds bytes to a pointer that is not nil.
-func (b *builder) offset(pointer, bytes expr) expr {
-	word := reflect.TypeFor[uintptr]()
-	if bytes.shape == constant {
-		bytes = b.scalar(bytes.constant.Convert(word))
-	}
-	sum := derive(erase.Pointer, primary, "P(%v + %v)", b.convert(pointer, word), b.convert(bytes, word))
-	sum.nonNil = true
-	return sum
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/check"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -17,45 +18,40 @@ func (b *builder) binary(v *ssa.BinOp) expr {
 		return b.equality(v)
 	}
 	x, y := b.use(v.X), b.use(v.Y)
-	if y.shape == constant {
+	if y.isConstant() {
 		x = b.unconstant(x)
 	}
 	dividesInteger := false
 	switch v.Op {
 	case token.QUO, token.REM:
-		if y.shape == constant && y.constant.IsZero() {
+		if y.isConstant() && y.constant().IsZero() {
 			y = b.hold(y)
 		}
-		dividesInteger = y.shape != constant && y.typ.Kind() <= reflect.Uintptr
+		dividesInteger = !y.isConstant() && y.typ.Kind() <= reflect.Uintptr
 	case token.SHL, token.SHR:
 		y = b.shiftCount(y)
 	case token.ADD:
-		if x.typ.Kind() == reflect.String && x.shape != constant && y.shape != constant {
+		if x.typ.Kind() == reflect.String && !x.isConstant() && !y.isConstant() {
 			// Only joining two variables can double a string at each step.
 			x, y = b.hold(x), b.hold(y)
-			b.checkGrowth(y, derive(intType, operation, "%v + %v", length(x), length(y)), 1)
+			b.checkGrowth(y, operate(length(x), token.ADD, length(y)), 1)
 		}
 	}
-	op := v.Op.String()
-	if v.Op == token.REM {
-		op = "%%"
-	}
-	e := derive(b.typeOf(v), operation, "%v "+op+" %v", x, y)
+	e := operate(x, v.Op, y)
 	if dividesInteger {
-		e.faults = append(e.faults, b.pos)
+		e.node.(*form.Binary).Pos = b.fault(&e)
 	}
 	return e
 }
 
-// shiftCount checks a count, which yaegi would take as unsigned, and would give the other operand's type.
+// shiftCount checks that a count is not negative.
 func (b *builder) shiftCount(count expr) expr {
-	if count.shape == constant && (count.constant.CanUint() && count.constant.Uint() < 256 ||
-		count.constant.CanInt() && uint64(count.constant.Int()) < 256) {
+	if within(count, 255) {
 		return count
 	}
 	count = b.hold(count)
 	if count.typ.Kind() <= reflect.Int64 {
-		b.when(compare(count, "<", b.zero(count.typ)), func() { b.runtime("PanicShift", rt.PanicShift) })
+		b.when(operate(count, token.LSS, zero(count.typ)), func() { b.panics("PanicShift", rt.PanicShift) })
 	}
 	return count
 }
@@ -66,7 +62,7 @@ func isNil(v ssa.Value) bool {
 }
 
 func (b *builder) equality(v *ssa.BinOp) expr {
-	left, right, op := v.X, v.Y, v.Op.String()
+	left, right, op := v.X, v.Y, v.Op
 	if isNil(left) {
 		left, right = right, left
 	}
@@ -75,20 +71,16 @@ func (b *builder) equality(v *ssa.BinOp) expr {
 	var same expr
 	switch {
 	case x.typ.Kind() == reflect.Slice:
-		return derive(boolType, operation, "%v "+op+" nil", x)
+		return operate(x, op, zero(x.typ))
 	case types.IsInterface(t) && isNil(right):
-		return compare(field(x, 0), op, b.null())
+		return operate(field(x, 0), op, null())
 	case types.IsInterface(t):
 		other := b.asInterface(b.use(right), right.Type(), t)
 		same = b.runtime("InterfacesEqual "+b.scope.Key(t), rt.InterfacesEqual(b.types.Type(t)), x, other)[0]
 	case !comparesErased(t):
-		same = b.runtime("ValuesEqual "+b.scope.Key(t), rt.ValuesEqual(b.types.Type(t)), b.box(x), b.box(b.use(right)))[0]
+		same = b.runtime("ValuesEqual "+b.scope.Key(t), rt.ValuesEqual(b.types.Type(t)), b.lend(x), b.lend(b.use(right)))[0]
 	default:
-		y := b.view(b.use(right), x.typ)
-		if x.typ.Kind() == reflect.Bool { // yaegi would give both operands one branch
-			x, y = b.hold(x), b.simple(y)
-		}
-		return compare(x, op, y)
+		return operate(x, op, b.view(b.use(right), x.typ))
 	}
 	if v.Op == token.NEQ {
 		return not(same)

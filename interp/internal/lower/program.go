@@ -1,6 +1,6 @@
 // Package lower turns checked cells into package form's flat functions, by way
 // of go/ssa. That settles evaluation order, constants, closures, loop variables,
-// range, switch and generics once, for both tiers.
+// range, switch and generics once, for every tier.
 package lower
 
 import (
@@ -111,6 +111,7 @@ func (p *Program) Lower(cell *check.Cell) *Unit {
 	p.refreshMethods(cell.Types)
 	p.types.Update(cell.Types)
 	p.clear(cell.Cleared)
+	p.markShared(pkg.Func(check.MainFunc))
 	for _, decl := range cell.File.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && isCallable(decl) {
 			if fn := p.ssa.FuncValue(cell.Info.Defs[decl.Name].(*types.Func)); fn.TypeParams().Len() == 0 {

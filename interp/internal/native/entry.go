@@ -1,41 +1,24 @@
 package native
 
-import (
-	"fmt"
+import "fmt"
 
-	"github.com/eigenbook/eigenbook/interp/internal/form"
-)
-
+// entry writes the function's way in from outside, and returns a function value for it.
+//
 // Compiled code may call a function value on a goroutine of its own, where a
-// panic would end the process. So every way in from outside checks that the
-// machine knows the goroutine, and otherwise has it host the call.
-
-// enter spells a checked call of f.
-func (w *writer) enter(f *form.Func, args, results []string) string {
-	call := form.Stmt{Args: args, Results: results}
-	return fmt.Sprintf("if onMain() || knows() { %s } else { %s }; return", call.Calling(w.name(f)), call.Calling(w.name(f)+"hosted"))
-}
-
-// entry writes the function's way in, and returns its name.
+// panic would end the process. So the way in checks that the machine knows the
+// goroutine, and otherwise has it host the call.
 func (w *writer) entry() string {
-	f := w.fn
-	_, args := w.variables(f, "v", f.Results, f.Results+f.Params)
-	_, results := w.variables(f, "v", 0, f.Results)
-	call := form.Stmt{Args: args, Results: results}.Calling(w.name(f))
-	w.plumbing("//go:noinline\nfunc %shosted%s { host(func() { %s }); return }", w.name(f), w.signature(), call)
-	w.plumbing("func %sentry%s { %s }", w.name(f), w.signature(), w.enter(f, args, results))
-	return w.name(f) + "entry"
-}
-
-func (w *writer) closure(s form.Stmt) {
-	f := w.fn.Symbols[s.Symbol].Closure
-	_, captured := w.variables(f, "c", f.Results, f.Results+f.Captured)
-	params, args := w.variables(f, "c", f.Results+f.Captured, f.Results+f.Params)
-	results, names := w.variables(f, "c", 0, f.Results)
-	w.line("{")
-	for i, name := range captured {
-		w.line("%s := %s", name, w.expand(s.Args[i]))
+	name := w.name(w.fn)
+	call := func(suffix string) string {
+		return assigning(names(w.results())) + name + suffix + "(" + list(names(w.params())) + ")"
 	}
-	w.plumbing("c := func(%s) (%s) { %s }", list(params), list(results), w.enter(f, append(captured, args...), names))
-	w.line("%s = *(*P)(P(&c))\n}", s.Results[0])
+	w.plumbing("//go:noinline\nfunc %shosted%s { host(func() { %s }); return }", name, w.signature(w.params()), call(""))
+	code := fmt.Sprintf("func%s { if onMain() || knows() { %s } else { %s }; return }", w.signature(w.fn.Arguments()), call(""), call("hosted"))
+	// A closure captures its pointer and nothing else, so one that another tier has made can take its code.
+	var captured, argument string
+	if w.fn.Closure {
+		captured, argument = w.declared(w.params()[:1]), "nil"
+	}
+	w.plumbing("//go:noinline\nfunc %sclose(%s) P { c := %s; return *(*P)(P(&c)) }", name, captured, code)
+	return name + "close(" + argument + ")"
 }

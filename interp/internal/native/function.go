@@ -5,184 +5,244 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
+	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/gotext"
 )
 
-// writer writes one function.
+// writer writes one function, in the compiler's dialect.
 type writer struct {
-	*printer
+	gotext.Printer
+	*plugin
 	fn *form.Func
 	// inlined lists the callers into which the function is being written.
 	inlined []*form.Func
-	// atLoopHead, if set, writes something before the poll of a loop.
-	atLoopHead func(i int)
+	// atLoop, if set, writes something before the poll of a loop.
+	atLoop func(*form.Loop)
 }
 
-func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.code, format+"\n", args...) }
+func (p *plugin) writer(f *form.Func) *writer {
+	w := &writer{plugin: p, fn: f}
+	w.Printer = gotext.Printer{Dialect: w, Out: &p.code}
+	return w
+}
 
-// at writes code whose frames stand for statement i.
-func (w *writer) at(i int, code string) {
-	w.line("//line %s:%d\n%s", w.fileName(w.index[w.fn]), i+1, code)
+// at makes the frames of the next line stand for a statement, which may be nil.
+func (w *writer) at(s form.Stmt) {
+	i := w.index[w.fn]
+	w.lines[i] = append(w.lines[i], s)
+	w.Line("//line %s:%d", w.fileName(i), len(w.lines[i]))
 }
 
 // plumbing writes code whose frames stand for nothing of the user's.
 func (w *writer) plumbing(format string, args ...any) {
-	w.line("//line /cell/plumbing:1\n"+format, args...)
+	w.Line("//line /cell/plumbing:1\n"+format, args...)
 }
 
-func (w *writer) expand(text string) string { return form.Expand(text, w.symbolName) }
-
-func (w *writer) symbolName(i int) string {
-	switch symbol := w.fn.Symbols[i]; {
-	case symbol.Type != nil:
-		return w.typeName(symbol.Type)
-	case symbol.Native != "":
-		// Only the type at its start is a symbol: a string constant may hold a dollar sign.
-		end := strings.IndexAny(symbol.Native+"(", "({")
-		text := w.expand(symbol.Native[:end]) + symbol.Native[end:]
-		if strings.HasSuffix(text, "{}") {
-			return "(" + text + ")" // or its brace would open the block of an if
+func (w *writer) Spell(e form.Expr) string {
+	switch e := e.(type) {
+	case *form.Const:
+		return w.constant(e.Value)
+	case *form.Address:
+		return w.hostName(e.Key, e.Pointer, e.Type())
+	case *form.HostFunc:
+		return w.hostName(e.Key, e.Pointer, e.Type())
+	case *form.SlotFunc:
+		return "*(*P)(" + w.slotName(e) + ")"
+	case *form.AddressOf:
+		if e.Lent {
+			return "lend(P(&" + w.Expr(e.Place) + "))"
 		}
-		return text
-	case symbol.Slot != nil:
-		return w.hostName(symbol.Key, reflect.ValueOf(&symbol.Slot.Code))
+	}
+	return ""
+}
+
+func (w *writer) constant(v reflect.Value) string {
+	switch name := w.TypeName(v.Type()); {
+	case v.CanFloat():
+		return fmt.Sprintf("%s(%x)", name, v.Float())
+	case v.CanComplex():
+		return fmt.Sprintf("%s(complex(%x, %x))", name, real(v.Complex()), imag(v.Complex()))
+	case v.Kind() == reflect.Struct, v.Kind() == reflect.Array:
+		return "(" + name + "{})" // or its brace would open the block of an if
+	case v.Kind() == reflect.Slice, v.Kind() == reflect.UnsafePointer:
+		return name + "(nil)"
 	default:
-		return w.hostName(symbol.Key, symbol.Value)
+		return fmt.Sprintf("%s(%#v)", name, v.Interface())
 	}
 }
+
+func (w *writer) slotName(e *form.SlotFunc) string {
+	return w.hostName(e.Key, unsafe.Pointer(&e.Slot.Code), e.Type())
+}
+
+func (w *writer) TypedPointer(*form.Deref) string { return "" }
+
+func (w *writer) Label(name string) { w.Line("%s:", name) }
 
 func (w *writer) name(f *form.Func) string { return "f" + strconv.Itoa(w.index[f]) }
 
-// variables declares a range of f's variables, under names with a prefix.
-func (w *writer) variables(f *form.Func, prefix string, from, to int) (declared, names []string) {
-	for i := from; i < to; i++ {
-		names = append(names, prefix+strconv.Itoa(i))
-		declared = append(declared, names[i-from]+" "+w.typeName(f.Vars[i]))
+func names(vars []form.Var) (list []string) {
+	for _, v := range vars {
+		list = append(list, gotext.Var(v))
 	}
-	return declared, names
+	return list
 }
 
-func (w *writer) signature() string {
-	params, _ := w.variables(w.fn, "v", w.fn.Results, w.fn.Results+w.fn.Params)
-	results, _ := w.variables(w.fn, "v", 0, w.fn.Results)
-	return fmt.Sprintf("(%s) (%s)", list(params), list(results))
+func (w *writer) declared(vars []form.Var) string {
+	declarations := names(vars)
+	for i, v := range vars {
+		declarations[i] += " " + w.TypeName(v.T)
+	}
+	return list(declarations)
 }
 
-func has(f *form.Func, wanted func(form.Stmt) bool) bool { return slices.ContainsFunc(f.Body, wanted) }
+func (w *writer) params() []form.Var  { return w.fn.Vars[w.fn.Results : w.fn.Results+w.fn.Params] }
+func (w *writer) results() []form.Var { return w.fn.Vars[:w.fn.Results] }
 
-func isLoopHead(s form.Stmt) bool { return s.Op == form.LoopHead }
+func (w *writer) signature(params []form.Var) string {
+	return "(" + w.declared(params) + ") (" + w.declared(w.results()) + ")"
+}
+
+// assigning spells the start of a statement that sets some places, if there are any.
+func assigning(places []string) string {
+	if len(places) == 0 {
+		return ""
+	}
+	return list(places) + " = "
+}
 
 func (w *writer) function() {
-	w.line("func %s%s {", w.name(w.fn), w.signature())
+	w.Line("func %s%s {", w.name(w.fn), w.signature(w.params()))
 	w.locals(w.fn.Results + w.fn.Params)
 	w.deferred("")
-	if has(w.fn, w.canRecurse) {
-		w.at(len(w.fn.Body), "begin: if *attention { poll(); goto begin }")
+	if calls(w.fn, func(callee form.Expr) bool { _, isHost := callee.(*form.HostFunc); return !isHost }) { // so it can recurse
+		w.at(nil)
+		w.Line("begin: if *attention { poll(); goto begin }")
 	}
 	w.body()
-	w.line("}")
+	w.Line("}")
 }
 
-func (w *writer) canRecurse(s form.Stmt) bool {
-	return s.Op == form.CallValue || s.Op == form.Call && w.fn.Symbols[s.Symbol].Slot != nil
+func calls(f *form.Func, wanted func(callee form.Expr) bool) bool {
+	for s := range f.Statements() {
+		if call, ok := s.(*form.Call); ok && wanted(call.Func) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *writer) locals(from int) {
-	declared, names := w.variables(w.fn, "v", from, len(w.fn.Vars))
-	for i := range declared {
-		w.line("var %s; _ = %s", declared[i], names[i])
+	for _, v := range w.fn.Vars[from:] {
+		w.Line("var %s %s; _ = %[1]s", gotext.Var(v), w.TypeName(v.T))
 	}
-	if !has(w.fn, isLoopHead) {
+	if w.fn.Loops() == nil {
 		return
 	}
 	// A plugin reaches its own variables through a table, so loops work on copies.
-	w.line("attention := attention")
-	for i, symbol := range w.fn.Symbols {
-		if symbol.Native == "" && symbol.Value.Kind() == reflect.Pointer {
-			w.line("%s := %[1]s; _ = %[1]s", w.symbolName(i))
+	w.Line("attention := attention")
+	copied := map[string]bool{}
+	for e := range expressions(w.fn) {
+		if address, ok := e.(*form.Address); ok && !copied[address.Key] {
+			copied[address.Key] = true
+			w.Line("%s := %[1]s", w.Expr(e))
 		}
 	}
 }
 
 // deferred arranges for the deferred calls of a panic, under a condition that may be empty.
 func (w *writer) deferred(condition string) {
-	defers := w.fn.Defers
-	if defers == nil {
-		return
+	if defers := w.fn.Defers; defers != nil {
+		w.plumbing("defer func() { if %sunwind(%s, recover()) {", condition, gotext.Var(defers.Stack))
+		for _, s := range defers.Recovered {
+			w.Plain(s)
+		}
+		w.Line("} }()")
 	}
-	w.plumbing("defer func() { if %sunwind(%s, recover()) {", condition, defers.Stack.Text)
-	for i, result := range defers.Results {
-		w.line("%s = %s", form.Var(i), w.expand(result.Text))
-	}
-	w.line("} }()")
 }
 
 func (w *writer) body() {
-	for i, s := range w.fn.Body {
-		switch s.Op {
-		case form.Label:
-			w.line("%s:", s.Text)
-		case form.LoopHead:
-			if w.atLoopHead != nil {
-				w.atLoopHead(i)
-			}
-			// Jumping back, and not on, makes the compiler lay the call out of the loop's way.
-			w.at(i, "if *attention { poll(); goto "+w.fn.Body[i-1].Text+" }")
-		case form.Plain:
-			w.at(i, w.expand(s.Text))
-		case form.Call:
-			w.call(i, s)
-		case form.CallValue:
-			w.at(i, w.expand(s.Calling(fmt.Sprintf("(*(*$%d)(P(&%s)))", s.Symbol, s.Callee))))
-		case form.Close:
-			w.closure(s)
+	w.Body(w.fn)
+	w.Line("return")
+}
+
+func (w *writer) Stmt(s form.Stmt) {
+	switch s := s.(type) {
+	case *form.Loop:
+		if w.atLoop != nil {
+			w.atLoop(s)
 		}
-	}
-	w.line("return")
-}
-
-func (w *writer) call(i int, s form.Stmt) {
-	slot := w.fn.Symbols[s.Symbol].Slot
-	switch callee := w.slots[slot]; {
-	case s.Text != "":
-		w.at(i, w.expand(s.Text))
-	case slot == nil:
-		w.at(i, w.expand(s.Calling("$"+strconv.Itoa(s.Symbol))))
-	case callee == nil:
-		w.at(i, w.throughSlot(s))
-	case callee == w.fn || w.inlined != nil:
-		w.direct(i, s, callee)
+		// Jumping back, and not on, makes the compiler lay the call out of the loop's way.
+		w.at(s)
+		w.Line("if *attention { poll(); goto %s }", gotext.Label(s.Block))
+	case *form.Call:
+		w.call(s)
+	case *form.Close:
+		w.at(s)
+		w.Line("%s = %sclose(%s)", gotext.Var(s.To), w.name(s.Func), w.Expr(s.Env))
 	default:
-		w.line("if stale {")
-		w.at(i, w.throughSlot(s))
-		w.line("} else {")
-		w.direct(i, s, callee)
-		w.line("}")
+		w.at(s)
+		w.Plain(s)
 	}
 }
 
-func (w *writer) throughSlot(s form.Stmt) string {
-	return w.expand(s.Calling(fmt.Sprintf("(*(*%s)(P($%d)))", w.typeName(w.fn.Symbols[s.Symbol].Slot.Signature), s.Symbol)))
+func (w *writer) call(s *form.Call) {
+	switch callee := s.Func.(type) {
+	case *form.HostFunc:
+		switch {
+		case s.Inline != nil:
+			w.Stmts(s.Inline)
+		case callee.Name != "":
+			w.calling(s, callee.Name)
+		default:
+			w.calling(s, w.hostName(callee.Key, callee.Pointer, s.Signature))
+		}
+	case *form.SlotFunc:
+		w.callSlot(s, callee)
+	default:
+		w.calling(s, fmt.Sprintf("(*(*%s)(P(&%s)))", w.TypeName(s.Signature), w.Expr(callee)))
+	}
+}
+
+func (w *writer) calling(s *form.Call, callee string) {
+	w.at(s)
+	w.Line("%s%s(%s)", assigning(names(s.Results)), callee, w.List(s.Args...))
+}
+
+func (w *writer) callSlot(s *form.Call, slot *form.SlotFunc) {
+	throughSlot := fmt.Sprintf("(*(*%s)(%s))", w.TypeName(s.Signature), w.slotName(slot))
+	switch callee := w.slots[slot.Slot]; {
+	case callee == nil:
+		w.calling(s, throughSlot)
+	case callee == w.fn || w.inlined != nil:
+		w.direct(s, callee)
+	default:
+		w.Line("if stale {")
+		w.calling(s, throughSlot)
+		w.Line("} else {")
+		w.direct(s, callee)
+		w.Line("}")
+	}
 }
 
 // direct calls a function of the unit. Lowered text is too wordy for the
 // compiler to inline, unless it is a literal that is called once.
-func (w *writer) direct(i int, s form.Stmt, callee *form.Func) {
+func (w *writer) direct(s *form.Call, callee *form.Func) {
 	const longest, deepest = 40, 2
-	callers := append(slices.Clip(w.inlined), w.fn)
-	inner := &writer{printer: w.printer, fn: callee, inlined: callers}
-	callsValue := func(s form.Stmt) bool { return s.Op == form.CallValue }
-	if len(callee.Body) > longest || len(w.inlined) >= deepest || slices.Contains(callers, callee) ||
-		callee.Defers != nil || has(callee, isLoopHead) || has(callee, callsValue) {
-		w.at(i, w.expand(s.Calling(w.name(callee))))
+	inner := w.writer(callee)
+	inner.inlined = append(slices.Clip(w.inlined), w.fn)
+	isValue := func(callee form.Expr) bool { _, ok := callee.(form.Var); return ok }
+	if callee.Size() > longest || len(w.inlined) >= deepest || slices.Contains(inner.inlined, callee) ||
+		callee.Defers != nil || callee.Loops() != nil || calls(callee, isValue) {
+		w.calling(s, w.name(callee))
 		return
 	}
-	const placeholder = "\x01"
-	before, after, _ := strings.Cut(w.expand(s.Calling(placeholder)), placeholder)
-	w.at(i, before+"func"+inner.signature()+" {")
+	w.at(s)
+	w.Line("%sfunc%s {", assigning(names(s.Results)), inner.signature(inner.params()))
 	inner.locals(callee.Results + callee.Params)
 	inner.body()
-	w.at(i, "}"+after)
+	w.at(s)
+	w.Line("}(%s)", w.List(s.Args...))
 }

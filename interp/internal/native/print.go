@@ -6,11 +6,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
 
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -18,7 +19,9 @@ import (
 type source struct {
 	text   []byte
 	digest string
-	values []reflect.Value // of the variables h0, h1 and so on
+	values []unsafe.Pointer // of the variables h0, h1 and so on
+	// lines holds, for each function, the statement at each line of its file.
+	lines [][]form.Stmt
 }
 
 // prelude is the start of every plugin. Link sets its variables.
@@ -49,29 +52,33 @@ func onMain() bool {
 	bounds, here := *mainStack, uintptr(P(&marker))
 	return bounds[0] <= here && here < bounds[1]
 }
+
+// lend hides a pointer from escape analysis.
+//
+//go:nosplit
+//go:nocheckptr
+func lend(p P) P {
+	address := uintptr(p)
+	return P(address ^ 0)
+}
 `
 
-// addresses returns what the plugin's Link expects.
-func (s *source) addresses(m *rt.Machine) []unsafe.Pointer {
-	var machine []reflect.Value
+// linked returns what the plugin's Link expects.
+func (s *source) linked(m *rt.Machine) []unsafe.Pointer {
+	var values []unsafe.Pointer
 	for _, v := range []any{&m.Attention, m.Poll, m.Unwind, &m.MainStack, m.Knows, m.Host} {
-		machine = append(machine, reflect.ValueOf(v))
+		values = append(values, abi.InterfaceOf(v).Data)
 	}
-	var list []unsafe.Pointer
-	for _, v := range slices.Concat(machine, s.values) {
-		p := reflect.New(v.Type())
-		p.Elem().Set(v)
-		list = append(list, p.UnsafePointer())
-	}
-	return list
+	return append(values, s.values...)
 }
 
-type printer struct {
+// plugin is a unit that is being printed.
+type plugin struct {
 	*unit
 	source
 	code, declarations, links bytes.Buffer
 	types                     map[reflect.Type]string
-	hosts                     map[string]string // symbol key to variable
+	hosts                     map[string]string // key and type to variable
 }
 
 // digestMark stands for the digest in line directives until the text is whole.
@@ -82,10 +89,11 @@ func list(items []string) string { return strings.Join(items, ", ") }
 // print writes the plugin. The same text always means the same values, so a
 // cell that is run again finds its plugin already loaded.
 func (u *unit) print(session int) *source {
-	p := &printer{unit: u, types: map[reflect.Type]string{}, hosts: map[string]string{}, source: source{digest: digestMark}}
+	p := &plugin{unit: u, types: map[reflect.Type]string{}, hosts: map[string]string{}, source: source{digest: digestMark}}
+	p.lines = make([][]form.Stmt, len(u.funcs))
 	var funcs, resumes []string
 	for _, f := range u.funcs {
-		w := &writer{printer: p, fn: f}
+		w := p.writer(f)
 		w.function()
 		funcs = append(funcs, w.entry())
 		resumes = append(resumes, w.resumption())
@@ -93,11 +101,11 @@ func (u *unit) print(session int) *source {
 	text := fmt.Appendf(nil, `%s
 // Session %d.
 %s
-func Link(values []P) ([]any, []func(int, []P), *bool) {
-attention, poll, unwind = *(**bool)(values[0]), *(*func())(values[1]), *(*func(P, any) bool)(values[2])
-mainStack, knows, host = *(***[2]uintptr)(values[3]), *(*func() bool)(values[4]), *(*func(func()))(values[5])
+func Link(values []P) ([]P, []func(int, []P), *bool) {
+attention, poll, unwind = (*bool)(values[0]), *(*func())(P(&values[1])), *(*func(P, any) bool)(P(&values[2]))
+mainStack, knows, host = (**[2]uintptr)(values[3]), *(*func() bool)(P(&values[4])), *(*func(func()))(P(&values[5]))
 values = values[6:]
-%sreturn []any{%s}, []func(int, []P){%s}, &stale
+%sreturn []P{%s}, []func(int, []P){%s}, &stale
 }
 %s`, prelude, session, &p.declarations, &p.links, strings.Join(funcs, ", "), strings.Join(resumes, ", "), &p.code)
 	sum := sha256.Sum256(text)
@@ -106,7 +114,7 @@ values = values[6:]
 	return &p.source
 }
 
-func (p *printer) typeName(t reflect.Type) string {
+func (p *plugin) TypeName(t reflect.Type) string {
 	if t.Name() != "" {
 		return t.String()
 	}
@@ -117,13 +125,14 @@ func (p *printer) typeName(t reflect.Type) string {
 	return p.types[t]
 }
 
-// hostName returns the variable that holds a value of the host.
-func (p *printer) hostName(key string, v reflect.Value) string {
-	if p.hosts[key] == "" {
-		name, typ := "h"+strconv.Itoa(len(p.values)), p.typeName(v.Type())
+// hostName returns the variable that holds a pointer or a function of the host.
+func (p *plugin) hostName(key string, value unsafe.Pointer, t reflect.Type) string {
+	typ := p.TypeName(t)
+	if key += " " + typ; p.hosts[key] == "" {
+		name := "h" + strconv.Itoa(len(p.values))
 		fmt.Fprintf(&p.declarations, "var %s %s // %q\n", name, typ, key)
-		fmt.Fprintf(&p.links, "%s = *(*%s)(values[%d])\n", name, typ, len(p.values))
-		p.hosts[key], p.values = name, append(p.values, v)
+		fmt.Fprintf(&p.links, "%s = *(*%s)(P(&values[%d]))\n", name, typ, len(p.values))
+		p.hosts[key], p.values = name, append(p.values, value)
 	}
 	return p.hosts[key]
 }

@@ -1,6 +1,6 @@
 // Package native compiles lowered functions with the Go toolchain and loads
-// them as plugins. It watches where interpreted time goes, builds in the
-// background, and lets running calls move over at their next loop head.
+// them as plugins. It builds in the background, and lets running calls move
+// over at their next loop head.
 //
 // A plugin imports nothing of the kernel. It is handed every variable and
 // function that it needs as a value, so it works with any build of the host.
@@ -8,14 +8,13 @@ package native
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
@@ -23,9 +22,6 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 	"github.com/eigenbook/eigenbook/interp/internal/toolchain"
 )
-
-// hotAfter is how long a cell interprets before a build starts.
-const hotAfter = 24 * time.Millisecond
 
 // sessions keeps two sessions of one process from sharing a plugin and its variables.
 var sessions atomic.Int32
@@ -37,18 +33,23 @@ type Tier struct {
 	failed  func(error)
 	ctx     context.Context
 	cancel  context.CancelFunc
-	frames  sync.Map // a function's file name in a plugin to its *form.Func
+	frames  sync.Map // a function's file name in a plugin to its file
 
-	mu        sync.Mutex
-	automatic bool
-	pulses    int
-	building  chan struct{}       // closed when the build in progress ends
-	broken    error               // why builds have been given up
-	loaded    map[string]linkFunc // by digest
-	roots     map[shape]bool      // of the loaded plugins
+	mu       sync.Mutex
+	building chan struct{}       // closed when the build in progress ends
+	broken   error               // why builds have been given up
+	loaded   map[string]linkFunc // by digest
+	roots    map[shape]bool      // of the loaded plugins
 }
 
-// New returns a tier that calls failed, once, if a build in the background fails.
+// file is what the lines of one function in a plugin stand for.
+type file struct {
+	fn    *form.Func
+	lines []form.Stmt
+}
+
+// New returns a tier that calls failed, once, if a build in the background fails
+// on a machine that was set up for builds.
 func New(failed func(error)) *Tier {
 	t := &Tier{failed: failed, session: int(sessions.Add(1)), loaded: map[string]linkFunc{}, roots: map[shape]bool{}}
 	t.ctx, t.cancel = context.WithCancel(context.Background())
@@ -61,14 +62,7 @@ func (t *Tier) Attach(m *rt.Machine) { t.machine = m }
 // Close stops any build.
 func (t *Tier) Close() {
 	t.cancel()
-	t.awaitBuild(context.Background())
-}
-
-// Begin starts a cell, whose hot functions are compiled if automatic is set.
-func (t *Tier) Begin(automatic bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.automatic, t.pulses = automatic, 0
+	t.Await(context.Background())
 }
 
 // Define gives a slot a new function, and the code that interprets it.
@@ -83,42 +77,26 @@ func (t *Tier) Define(slot *form.Slot, f *form.Func, interpreted unsafe.Pointer)
 	slot.Inliners = nil
 }
 
-// Sample notes the interpreted calls that were running at one pulse.
-func (t *Tier) Sample(stack []*form.Func) {
+// Reuse installs the plugin that an equal function has had built, if there is one.
+func (t *Tier) Reuse(root *form.Func) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.pulses++
-	switch {
-	case !t.automatic || stack[len(stack)-1].Compiled.Load() != nil:
-	case t.pulses == 1 && t.roots[shapeOf(stack[0])]:
-		// A cell that is run again need not prove itself hot again.
-		u := gather(stack, nil)
-		if source := u.print(t.session); t.loaded[source.digest] != nil {
-			t.installLocked(u, source, t.loaded[source.digest])
-		}
-	case time.Duration(t.pulses)*rt.Pulse >= hotAfter:
-		t.startLocked(stack)
+	if !t.roots[shapeOf(root)] {
+		return
+	}
+	u := gather([]*form.Func{root}, nil)
+	if source := u.print(t.session); t.loaded[source.digest] != nil {
+		t.installLocked(u, source, t.loaded[source.digest])
 	}
 }
 
 // shape is a quick way to tell most functions apart.
-type shape struct{ statements, variables, symbols int }
+type shape struct{ statements, variables int }
 
-func shapeOf(f *form.Func) shape { return shape{len(f.Body), len(f.Vars), len(f.Symbols)} }
+func shapeOf(f *form.Func) shape { return shape{f.Size(), len(f.Vars)} }
 
-// Await compiles f now, if that is possible.
-func (t *Tier) Await(ctx context.Context, f *form.Func) {
-	for range 2 { // a build in progress may not include f
-		t.mu.Lock()
-		if f.Compiled.Load() == nil {
-			t.startLocked([]*form.Func{f})
-		}
-		t.mu.Unlock()
-		t.awaitBuild(ctx)
-	}
-}
-
-func (t *Tier) awaitBuild(ctx context.Context) {
+// Await waits for the build in progress.
+func (t *Tier) Await(ctx context.Context) {
 	t.mu.Lock()
 	building := t.building
 	t.mu.Unlock()
@@ -130,8 +108,11 @@ func (t *Tier) awaitBuild(ctx context.Context) {
 	}
 }
 
-func (t *Tier) startLocked(roots []*form.Func) {
-	if !t.automatic || t.building != nil || t.broken != nil {
+// Start builds some functions in the background, with all that they call, unless a build is in progress.
+func (t *Tier) Start(roots []*form.Func) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.building != nil || t.broken != nil {
 		return
 	}
 	u, done := gather(roots, nil), make(chan struct{})
@@ -140,18 +121,19 @@ func (t *Tier) startLocked(roots []*form.Func) {
 		defer close(done)
 		_, unavailable := toolchain.Find()
 		err := t.build(t.ctx, u)
-		if err != nil && unavailable == nil && t.ctx.Err() == nil {
+		_, upgraded := errors.AsType[*toolchain.ReleaseError](err)
+		if err != nil && (unavailable == nil || upgraded) && t.ctx.Err() == nil {
 			t.failed(err)
 		}
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.building, t.broken, t.pulses = nil, err, 0
+		t.building, t.broken = nil, err
 	}()
 }
 
 // Compile compiles some functions, and the functions of some slots, with all that they call.
 func (t *Tier) Compile(ctx context.Context, roots []*form.Func, slots []*form.Slot) error {
-	t.awaitBuild(ctx)
+	t.Await(ctx)
 	t.mu.Lock()
 	u := gather(roots, slots)
 	t.mu.Unlock()
@@ -186,16 +168,15 @@ func (t *Tier) build(ctx context.Context, u *unit) error {
 	return nil
 }
 
-// linkFunc gives a plugin the addresses of its symbols' values. It returns each
+// linkFunc gives a plugin the host's pointers and functions. It returns each
 // function and its resumption, and the flag that ends the plugin's direct calls.
-type linkFunc = func(values []unsafe.Pointer) (funcs []any, resumes []func(int, []unsafe.Pointer), stale *bool)
+type linkFunc = func(values []unsafe.Pointer) (funcs []unsafe.Pointer, resumes []func(int, []unsafe.Pointer), stale *bool)
 
 func (t *Tier) installLocked(u *unit, source *source, link linkFunc) {
-	funcs, resumes, stale := link(source.addresses(t.machine))
+	funcs, resumes, stale := link(source.linked(t.machine))
 	for i, f := range u.funcs {
-		t.frames.Store(source.fileName(i), f)
-		code := abi.Reinterpret(f.Signature(0), abi.FuncPointer(reflect.ValueOf(funcs[i])))
-		f.Compiled.Store(&form.Compiled{Call: code, Resume: resumes[i]})
+		t.frames.Store(source.fileName(i), file{f, source.lines[i]})
+		f.Compiled.Store(&form.Compiled{Code: funcs[i], Resume: resumes[i]})
 	}
 	redefined := false
 	for slot, f := range u.slots {
@@ -203,21 +184,23 @@ func (t *Tier) installLocked(u *unit, source *source, link linkFunc) {
 			redefined = true
 			continue
 		}
-		abi.Poke(&slot.Code, abi.FuncPointer(f.Compiled.Load().Call))
+		abi.Poke(&slot.Code, f.Compiled.Load().Code)
 		if !slices.Contains(slot.Inliners, stale) {
 			slot.Inliners = append(slot.Inliners, stale)
 		}
 	}
 	abi.Poke(stale, redefined)
-	abi.Poke(&t.machine.Attention, true)
+	t.machine.Alert()
 }
 
 // Locate maps a compiled frame to its function and statement.
-func (t *Tier) Locate(frame runtime.Frame) (*form.Func, int) {
-	if f, ok := t.frames.Load(frame.File); ok {
-		return f.(*form.Func), frame.Line - 1
+func (t *Tier) Locate(frame runtime.Frame) (*form.Func, form.Stmt) {
+	found, _ := t.frames.Load(frame.File)
+	f, _ := found.(file)
+	if frame.Line < 1 || frame.Line > len(f.lines) {
+		return f.fn, nil
 	}
-	return nil, 0
+	return f.fn, f.lines[frame.Line-1]
 }
 
 func (s *source) fileName(function int) string {

@@ -1,6 +1,10 @@
 package native
 
-import "github.com/eigenbook/eigenbook/interp/internal/form"
+import (
+	"iter"
+
+	"github.com/eigenbook/eigenbook/interp/internal/form"
+)
 
 // unit is the functions of one plugin.
 type unit struct {
@@ -19,7 +23,7 @@ func gather(roots []*form.Func, slots []*form.Slot) *unit {
 	statements := 0
 	var add func(f *form.Func)
 	addSlot := func(slot *form.Slot) {
-		if slot != nil && slot.Func != nil && statements < mostStatements {
+		if slot.Func != nil && statements < mostStatements {
 			u.slots[slot] = slot.Func
 			add(slot.Func)
 		}
@@ -29,12 +33,20 @@ func gather(roots []*form.Func, slots []*form.Slot) *unit {
 			return
 		}
 		u.index[f], u.funcs = len(u.funcs), append(u.funcs, f)
-		statements += len(f.Body)
-		for _, symbol := range f.Symbols {
-			add(symbol.Closure)
-			addSlot(symbol.Slot)
-			for _, method := range symbol.Methods {
-				addSlot(method)
+		statements += f.Size()
+		for s := range f.Statements() {
+			if closure, ok := s.(*form.Close); ok {
+				add(closure.Func)
+			}
+		}
+		for e := range expressions(f) {
+			switch e := e.(type) {
+			case *form.SlotFunc:
+				addSlot(e.Slot)
+			case *form.Address:
+				for _, method := range e.Methods {
+					addSlot(method)
+				}
 			}
 		}
 	}
@@ -45,4 +57,16 @@ func gather(roots []*form.Func, slots []*form.Slot) *unit {
 		addSlot(slot)
 	}
 	return u
+}
+
+func expressions(f *form.Func) iter.Seq[form.Expr] {
+	return func(yield func(form.Expr) bool) {
+		for s := range f.Statements() {
+			for e := range form.Expressions(s) {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
 }

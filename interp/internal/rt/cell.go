@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
-	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
 
 // Kind is the way in which a cell failed.
@@ -65,6 +64,8 @@ func (m *Machine) Run(ctx context.Context, job Job) *Failure {
 	}
 	c := &cell{values: context.WithoutCancel(ctx), interrupt: ctx.Done(), failed: make(chan *Failure, 1), heapFloor: memory.InUse(), unread: map[int]*Failure{}}
 	m.cell.Store(c)
+	m.setAttention(false)
+	m.pulse.Reset(firstPulse)
 	main := m.admit(c)
 	go main.run(true, job.Main)
 
@@ -172,7 +173,7 @@ func (m *Machine) halt(c *cell, main *goroutine, job Job, how *ending, chosen fu
 	raise := time.NewTicker(200 * time.Microsecond)
 	defer raise.Stop()
 	for deadline := time.Now().Add(cleanupTime + 100*time.Millisecond); len(victims) > 0 && time.Now().Before(deadline); {
-		abi.Poke(&m.Attention, true)
+		m.Alert()
 		select {
 		case <-victims[0].done:
 			victims = victims[1:]

@@ -27,7 +27,7 @@ type goroutine struct {
 	locks        heldLocks
 	exitingSince time.Time
 	stoppedAt    []Call
-	calls        callStack
+	thread       Thread
 	inFlight     *panicking // on its way up the stack
 	handling     *panicking // what recover would recover
 }
@@ -60,6 +60,7 @@ func (m *Machine) current() *goroutine {
 // admit counts a goroutine as alive before it runs, so that no stop can miss it.
 func (m *Machine) admit(c *cell) *goroutine {
 	g := &goroutine{m: m, cell: c, done: make(chan struct{})}
+	g.thread.g = g
 	g.ctx, g.cancel = context.WithCancel(cellValues{context.Background(), m})
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -162,7 +163,7 @@ func (g *goroutine) poll() {
 	g.checkStop()
 	abi.Poke(&g.m.Attention, false)
 	g.m.pulse.Reset(Pulse)
-	g.checkStack()
+	g.checkStack(0)
 	g.checkHeap()
 }
 
@@ -172,8 +173,9 @@ func (g *goroutine) checkStop() {
 	}
 }
 
-func (g *goroutine) checkStack() {
-	if abi.StackUsed() > maxStack && g.stop.Load() == nil {
+// checkStack is given the bytes that the goroutine's calls take on the heap.
+func (g *goroutine) checkStack(frames uintptr) {
+	if abi.StackUsed()+frames > maxStack && g.stop.Load() == nil {
 		g.abort(Overflowed, "stack overflow: the calls nest too deeply; check that the recursion reaches its base case")
 	}
 }

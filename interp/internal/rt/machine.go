@@ -1,4 +1,4 @@
-// Package rt is the runtime of lowered code. It does for both tiers what Go's
+// Package rt is the runtime of lowered code. It does for every tier what Go's
 // runtime does for a compiled program (goroutines, panics, channels, maps and
 // interfaces), in such a way that a cell can be stopped and cannot kill the
 // kernel.
@@ -20,8 +20,11 @@ import (
 type Machine struct {
 	// Lowered code reads these flags with plain loads.
 
-	// Attention asks loops and calls to Poll. It rises every few milliseconds.
+	// Attention asks compiled loops and calls to Poll. It rises every few milliseconds.
 	Attention bool
+	// Sampling is Attention for the other tiers. Were there one flag, a compiled
+	// loop would hide the slow functions that it calls.
+	Sampling bool
 	// Stopping asks for a Poll after each compiled call: a stopped goroutine is alive.
 	Stopping bool
 	// Threaded asks for maps to be locked: more than one goroutine is alive.
@@ -44,27 +47,38 @@ type Machine struct {
 	mapHolder atomic.Pointer[abi.Stack]
 }
 
-// Tiers is what the machine needs of the native tier.
+// Tiers is what the machine needs of the tiers.
 type Tiers interface {
 	// Sample reports the interpreted calls that were running at one pulse.
 	Sample(stack []*form.Func)
-	// Await compiles f now, if that is possible.
-	Await(ctx context.Context, f *form.Func)
+	// Await compiles some functions now, if that is possible.
+	Await(ctx context.Context, funcs []*form.Func)
 	// Locate maps a compiled frame to its function and statement.
-	Locate(frame runtime.Frame) (*form.Func, int)
+	Locate(frame runtime.Frame) (*form.Func, form.Stmt)
 }
 
 // Pulse is the time between two raisings of Attention.
 const Pulse = 4 * time.Millisecond
+
+// firstPulse is the time from the start of a cell to the first.
+const firstPulse = time.Millisecond
 
 var noStack = unsafe.Pointer(new([2]uintptr))
 
 // New returns an idle machine.
 func New(tiers Tiers) *Machine {
 	m := &Machine{tiers: tiers, alive: map[*goroutine]bool{}, MainStack: noStack}
-	m.pulse = time.AfterFunc(Pulse, func() { abi.Poke(&m.Attention, true) })
+	m.pulse = time.AfterFunc(Pulse, m.Alert)
 	m.cell.Store(&cell{values: context.Background(), over: true})
 	return m
+}
+
+// Alert makes every tier poll.
+func (m *Machine) Alert() { m.setAttention(true) }
+
+func (m *Machine) setAttention(raised bool) {
+	abi.Poke(&m.Attention, raised)
+	abi.Poke(&m.Sampling, raised)
 }
 
 // Poll is where a goroutine learns that it must stop.

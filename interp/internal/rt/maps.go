@@ -104,10 +104,6 @@ func (l *mapLock) release() {
 	}
 }
 
-func keyAt(table reflect.Value, key unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(table.Type().Key(), key).Elem()
-}
-
 // Make is the builtin make.
 func (o Map) Make(hint int) unsafe.Pointer {
 	t := o.typ
@@ -116,28 +112,40 @@ func (o Map) Make(hint int) unsafe.Pointer {
 	return reflect.MakeMapWithSize(t, max(0, min(hint, most))).UnsafePointer()
 }
 
-// Lookup is an index expression.
-func (o Map) Lookup(table, key unsafe.Pointer) (unsafe.Pointer, bool) {
-	v, lock := o.open(table)
-	defer lock.release()
-	if elem := v.MapIndex(keyAt(v, key)); elem.IsValid() {
-		return addressOf(elem), true
+// Find returns the address of a key's element, or nil. The caller must UnlockMap if it is locked.
+func (o Map) Find(table, key unsafe.Pointer) (elem unsafe.Pointer, locked bool) {
+	if o.m.Threaded {
+		return o.holding(table, key, abi.MapType.Find), true
 	}
-	return reflect.New(v.Type().Elem()).UnsafePointer(), false
+	return abi.MapTypeOf(o.typ).Find(table, key), false
 }
 
-// Store is an assignment to an element.
-func (o Map) Store(table, key, elem unsafe.Pointer) {
-	v, lock := o.open(table)
-	defer lock.release()
-	v.SetMapIndex(keyAt(v, key), reflect.NewAt(v.Type().Elem(), elem).Elem())
+// Insert is Find for an element that is about to be assigned.
+func (o Map) Insert(table, key unsafe.Pointer) (elem unsafe.Pointer, locked bool) {
+	if o.m.Threaded {
+		return o.holding(table, key, abi.MapType.Insert), true
+	}
+	return abi.MapTypeOf(o.typ).Insert(table, key), false
+}
+
+// holding locks a map for an access, and unlocks it only if the key cannot be hashed.
+func (o Map) holding(table, key unsafe.Pointer, access func(abi.MapType, unsafe.Pointer, unsafe.Pointer) unsafe.Pointer) unsafe.Pointer {
+	o.m.LockMap(table)
+	hashed := false
+	defer func() {
+		if !hashed {
+			o.m.UnlockMap(table)
+		}
+	}()
+	elem := access(abi.MapTypeOf(o.typ), table, key)
+	hashed = true
+	return elem
 }
 
 // Delete is the builtin delete.
 func (o Map) Delete(table, key unsafe.Pointer) {
-	v, lock := o.open(table)
-	defer lock.release()
-	v.SetMapIndex(keyAt(v, key), reflect.Value{})
+	defer o.lock(table).release()
+	abi.MapTypeOf(o.typ).Delete(table, key)
 }
 
 // Clear is the builtin clear.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
@@ -174,3 +175,16 @@ func PanicArrayLength(have, want int) {
 
 // CheckIndex panics as s[i] does for a sequence of the given length.
 func CheckIndex[I int | uint64](i I, length int) { _ = make([]struct{}, length)[i] }
+
+// CheckSlice panics as x[low:high] does, or x[low:high:max] if it has three
+// bounds. The room is a slice's capacity, or else the length of x.
+func CheckSlice(kind reflect.Kind, room int, bounds []int) {
+	switch nothing := make([]struct{}, room); {
+	case len(bounds) == 3:
+		_ = nothing[bounds[0]:bounds[1]:bounds[2]]
+	case kind == reflect.Slice:
+		_ = nothing[bounds[0]:bounds[1]]
+	default: // the message speaks of a length
+		_ = (*(*string)(unsafe.Pointer(&nothing)))[bounds[0]:bounds[1]]
+	}
+}

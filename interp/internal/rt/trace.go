@@ -15,26 +15,28 @@ type Call struct {
 }
 
 var (
-	framedName   = reflect.TypeFor[goroutine]().PkgPath() + ".(*goroutine).framed"
+	framedName   = reflect.TypeFor[goroutine]().PkgPath() + ".(*Thread).framed"
 	deferredName = reflect.TypeFor[goroutine]().PkgPath() + ".(*goroutine).deferred"
 )
 
 // loweredCalls yields each lowered function on the stack with the statement it
 // is running, innermost first, in whichever tier. A nil function stands for a
 // panic that is making a deferred call.
-func (g *goroutine) loweredCalls(depth int) iter.Seq2[*form.Func, int] {
-	return func(yield func(*form.Func, int) bool) {
+func (g *goroutine) loweredCalls(depth int) iter.Seq2[*form.Func, form.Stmt] {
+	return func(yield func(*form.Func, form.Stmt) bool) {
 		pcs := make([]uintptr, depth)
 		frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])
-		next := g.calls.top
+		active := g.thread.active
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
-			fn, at := g.m.tiers.Locate(frame)
-			if frame.Function == framedName && next != nil {
-				if next.At != Resumed {
-					fn, at = next.fn, next.At
+			if frame.Function == framedName && len(active) > 0 {
+				for fn, at := range active[len(active)-1].Calls {
+					if !yield(fn, at) {
+						return
+					}
 				}
-				next = next.next
+				active = active[:len(active)-1]
 			}
+			fn, at := g.m.tiers.Locate(frame)
 			if (fn != nil || frame.Function == deferredName) && !yield(fn, at) {
 				return
 			}
@@ -44,10 +46,17 @@ func (g *goroutine) loweredCalls(depth int) iter.Seq2[*form.Func, int] {
 
 // trace returns the innermost calls of the user's own functions.
 func (g *goroutine) trace() []Call {
+	const most = 400
 	var calls []Call
-	for fn, at := range g.loweredCalls(400) {
-		if fn != nil && fn.Name != "" && at >= 0 && at < len(fn.Body) && fn.Body[at].Site.Pos.IsValid() {
-			calls = append(calls, Call{fn.Name, fn.Body[at].Site})
+	seen := 0
+	for fn, at := range g.loweredCalls(most) {
+		if seen++; seen > most {
+			break
+		}
+		if at != nil && fn.Name != "" {
+			if site := form.SiteOf(at); site.Pos.IsValid() {
+				calls = append(calls, Call{fn.Name, site})
+			}
 		}
 	}
 	return calls

@@ -70,6 +70,14 @@ func find() (*Toolchain, error) {
 	return &Toolchain{installation: inst, host: host, cache: cache{filepath.Join(dir, "eigenbook", "plugins"), cacheBytes}}, nil
 }
 
+// ReleaseError says that the installed Go is not the one that built this program, as after an upgrade.
+type ReleaseError struct{ Built, Installed string }
+
+func (e *ReleaseError) Error() string {
+	return fmt.Sprintf("eigenbook was built by %s, but %s is installed now. Run `go install github.com/eigenbook/eigenbook@latest` "+
+		"(in a checkout, `go install .`), then `eigenbook install`, and restart the kernel", e.Built, e.Installed)
+}
+
 // findInstallation tries the PATH, and then the place that built this program,
 // since Jupyter often starts kernels with a shorter PATH than a shell has.
 func findInstallation(version string) (installation, error) {
@@ -86,7 +94,7 @@ func findInstallation(version string) (installation, error) {
 		if release(inst.GOVERSION) == version {
 			return inst, nil
 		}
-		failure = fmt.Errorf("eigenbook was built by %s, but %s is installed; install eigenbook again with go install", version, inst.GOVERSION)
+		failure = &ReleaseError{Built: version, Installed: inst.GOVERSION}
 	}
 	return installation{}, failure
 }

@@ -1,0 +1,170 @@
+package portable
+
+import (
+	"unsafe"
+
+	"github.com/eigenbook/eigenbook/interp/internal/form"
+)
+
+// instr is one instruction. Its operands are explained with the opcodes.
+type instr struct {
+	op            opcode
+	a, b, c, d, e int
+	n             int
+	*detail
+}
+
+// detail is what an instruction needs only for a call or a panic.
+type detail struct {
+	site *site
+	// do is the work of opHost. Any other instruction runs it when its quick way fails, which is mostly to panic.
+	do            func(*frame)
+	slot          *form.Slot
+	args, results transfer
+}
+
+const instrSize = int(unsafe.Sizeof(instr{}))
+
+func (pc *instr) next() *instr   { return (*instr)(unsafe.Add(unsafe.Pointer(pc), instrSize)) }
+func (pc *instr) target() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(pc), pc.n)) }
+
+type opcode uint8
+
+// In the comments, a, b and c stand for the values at those offsets of the frame, unless they say otherwise.
+const (
+	opHost opcode = iota
+
+	// a = b. Words has n words, and d has a bit set for each that is a pointer.
+	opMove
+	opMovePointer
+	opMoveSlice
+	opMoveWords
+
+	// a = *(b+e), *(b+e) = a, and a = b+e, for a number e, and a pointer b that is checked.
+	opLoad
+	opLoad1
+	opLoad2
+	opLoad4
+	opLoadPointer
+	opLoadSlice
+	opLoadWords
+	opStore
+	opStore1
+	opStore2
+	opStore4
+	opStorePointer
+	opStoreSlice
+	opStoreWords
+	opAddress
+
+	// The same for the bytes at the number e in b[c], where the slice's elements have the number d of bytes.
+	opLoadElement
+	opLoadElement1
+	opLoadElementPointer
+	opLoadElementSlice
+	opStoreElement
+	opStoreElement1
+	opElement
+
+	// The same where b points to an array of n elements.
+	opLoadInArray
+	opStoreInArray
+	opInArray
+
+	// The same for b[c][d], in a slice of slices of words.
+	opLoadCell
+	opStoreCell
+	opCell
+
+	// a = b with one more element, to which c then points. It has d bytes.
+	opExtend
+
+	// a = b op c.
+	opAdd
+	opSub
+	opMul
+	opQuo
+	opRem
+	opQuoUnsigned
+	opRemUnsigned
+	opAnd
+	opOr
+	opXor
+	opAndNot
+	opShl
+	opShr
+	opShrUnsigned
+	opLess
+	opAddFloat
+	opSubFloat
+	opMulFloat
+	opQuoFloat
+
+	// a = op b. Signed copies the sign into the upper d bits.
+	opSigned
+	opToFloat
+	opToInt
+	opSqrt
+
+	// These jump by n bytes if a op b.
+	opJump
+	opIfEqual
+	opIfUnequal
+	opIfLess
+	opUnlessLess
+	opIfBelow // unsigned
+	opUnlessBelow
+	opIfEqualFloat
+	opUnlessEqualFloat
+	opIfLessFloat
+	opUnlessLessFloat
+	opIfAtMostFloat
+	opUnlessAtMostFloat
+	opIfTrue
+	opUnlessTrue
+	opUnlessFlag // *a is false
+	opIfHolds    // the slot holds a
+
+	// opLoop is a jump backwards, which polls.
+	opLoop
+	opCallSlot
+	opCallValue // a
+	opReturn    // from the program whose id is n
+
+	// Each of these does its own work, and then that of the next instruction without a dispatch.
+	opAddThenUnlessLess
+	opMoveThenLoop
+	opMoveThenMoveThenLoop
+	opLoopThenUnlessLess // of its target
+	opAddThenLoopThenUnlessLess
+	opMulThenAdd
+	opMulFloatThenAddFloat
+	opSubFloatThenMulFloat
+	opAddFloatThenStore
+)
+
+// fused gives the opcode that does two instructions in a row.
+var fused = map[[2]opcode]opcode{
+	{opAdd, opUnlessLess}:         opAddThenUnlessLess,
+	{opMove, opLoop}:              opMoveThenLoop,
+	{opMove, opMoveThenLoop}:      opMoveThenMoveThenLoop,
+	{opAdd, opLoopThenUnlessLess}: opAddThenLoopThenUnlessLess,
+	{opMul, opAdd}:                opMulThenAdd,
+	{opMulFloat, opAddFloat}:      opMulFloatThenAddFloat,
+	{opSubFloat, opMulFloat}:      opSubFloatThenMulFloat,
+	{opAddFloat, opStore}:         opAddFloatThenStore,
+}
+
+// fuse changes only opcodes, so a jump can still land on the second of a pair.
+func fuse(code []instr) {
+	for i := range code {
+		if pc := &code[i]; pc.op == opLoop && pc.target().op == opUnlessLess {
+			pc.op = opLoopThenUnlessLess
+		}
+	}
+	for i := len(code) - 2; i >= 0; i-- {
+		if op, ok := fused[[2]opcode{code[i].op, code[i+1].op}]; ok {
+			code[i].op = op
+		}
+	}
+}
