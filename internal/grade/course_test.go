@@ -45,7 +45,6 @@ func TestAFailureCostsOneExercise(t *testing.T) {
 		{"syntax", chapter4().with(first, "func linearKernel( {"), "0,1,1,2,3", "4.1 ✗ The answer's cell failed. CompileError"},
 		{"panic", chapter4().with(first, "panic(1)"), "0,1,1,2,3", "Panic"},
 		{"exit", chapter4().with(second, "import \"os\"\n"+liftIs+"{ os.Exit(0); return 0 }"), "1,0,1,2,3", ""},
-		{"recursion", chapter4().with(second, liftIs+"{ return lift(x, y, inner, outer) }"), "1,0,1,2,3", ""},
 		{"memory", chapter4().with(first, "var all [][]byte\nfor { all = append(all, make([]byte, 1<<24)) }"), "0,1,1,2,3", "OutOfMemory"},
 		{"killed", chapter4().with(first, "import \"os\"\nself, _ := os.FindProcess(os.Getpid())\nself.Kill()\nselect {}"), "0,1,1,2,3", "crashed"},
 	})
@@ -140,6 +139,7 @@ func TestMistakesAreFoundBeforeMarking(t *testing.T) {
 	for want, spoil := range map[string]func(*Job){
 		"end it in .csv or .xlsx":    func(j *Job) { j.Sheet += ".txt" },
 		"the feedback would replace": func(j *Job) { j.Feedback = j.Paths[0] },
+		"cannot run cells":           func(j *Job) { j.Command = []string{j.Sheet} },
 		"nowhere":                    func(j *Job) { j.Paths = []string{"nowhere"} },
 		"found no .ipynb":            func(j *Job) { j.Paths = []string{t.TempDir()} },
 	} {

@@ -64,6 +64,9 @@ func (j Job) Run(ctx context.Context, report io.Writer) error {
 	if err := checkSheet(j.Sheet); err != nil {
 		return err
 	}
+	if err := j.tryChild(ctx); err != nil {
+		return fmt.Errorf("cannot run cells: %w", err)
+	}
 	keyFor, exercises, err := j.keys(ctx)
 	if err != nil {
 		return err
@@ -112,6 +115,19 @@ func (j Job) papers() (papers []*paper, err error) {
 		}
 	}
 	return papers, nil
+}
+
+// tryChild makes sure that cells run at all, or the whole class would be marked wrong.
+func (j Job) tryChild(ctx context.Context) error {
+	c, err := startChild(ctx, j.Command, nil)
+	if err != nil {
+		return err
+	}
+	answer, ended := c.run(&code{text: "1"}, time.Minute)
+	if err := cmp.Or(c.close(), ended); err != nil || answer.Failure == "" {
+		return err
+	}
+	return errors.New(answer.Failure)
 }
 
 type keyFinder func(*ipynb.Document) (*key, error)

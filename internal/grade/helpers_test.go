@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == "child" {
-		memory.Restrict(400e6)
+		memory.Restrict(150e6)
 		requests, replies := os.Stdin, os.Stdout
 		_ = Serve(must(interp.New(interp.Options{Process: true})), requests, replies)
 		return

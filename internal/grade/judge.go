@@ -87,24 +87,23 @@ type attempt struct {
 
 // attempt runs steps in a new process, until one ends the process or the exercise.
 func (j *judge) attempt(ctx context.Context, t *task, steps []*step) (a attempt, err error) {
-	p, err := startProcess(ctx, j.command, j.key.files)
+	c, err := startChild(ctx, j.command, j.key.files)
 	if err != nil {
 		return a, err
 	}
-	defer p.close()
 	timeout := patienceWithKey * j.timeout
 	for _, a.last = range steps {
 		if a.last.students {
 			timeout = j.timeout
 		}
-		if a.reply, a.ended = p.run(&a.last.code, timeout); a.ended != nil || a.reply.Failure != "" && t.restsOn(a.last) {
+		if a.reply, a.ended = c.run(&a.last.code, timeout); a.ended != nil || a.reply.Failure != "" && t.restsOn(a.last) {
 			break
 		}
 		if a.reply.Failure != "" && a.earlier == "" && a.last.number > 0 && !a.last.onlyChanges() {
 			a.earlier = fmt.Sprintf("\nBefore that, cell %d failed. %s", a.last.number, a.reply.Failure)
 		}
 	}
-	return a, ctx.Err()
+	return a, cmp.Or(c.close(), ctx.Err())
 }
 
 // verdictOf reads a check's reply. A check passes unless it fails, finds a wrong answer or ends in false.

@@ -33,22 +33,13 @@ const mostText = 4000
 // Serve is the child's side. It runs the cells that arrive, until their stream ends.
 func Serve(session lang.Interpreter, requests io.Reader, replies io.Writer) error {
 	checks.StartMarking()
-	ctx, stop := context.WithCancel(context.Background())
-	queue := make(chan request)
-	go func() {
-		defer close(queue)
-		defer stop() // ends the running cell, and the programs that it has started
-		for decoder := json.NewDecoder(requests); ; {
-			var next request
-			if decoder.Decode(&next) != nil {
-				return
-			}
-			queue <- next
+	for decoder := json.NewDecoder(requests); decoder.More(); {
+		var next request
+		if err := decoder.Decode(&next); err != nil {
+			return err
 		}
-	}()
-	for next := range queue {
 		verdicts.TakeWrong()
-		result, err := session.Execute(ctx, lang.Cell{Code: next.Code, Count: next.Count}, deaf{})
+		result, err := session.Execute(context.Background(), lang.Cell{Code: next.Code, Count: next.Count}, deaf{})
 		answer := reply{Token: next.Token, Wrong: clip(verdicts.TakeWrong())}
 		if err != nil {
 			answer.Failure = clip(err.Error())
