@@ -33,6 +33,7 @@ var printed = map[string][]string{
 	},
 	"06-lda":       {"[9.0817 4.1285], shares 0.6875 and 0.3125"},
 	"07-mds":       {"[837.6413 444.4613]", "SMACOF 20857.1"},
+	"08-isomap":    {"70 components", "81 of the 1000 rows); 4 neighbours join"}, // not reference values: the Chinese edition translates them
 	"11-umap":      {"0.001: a = 1.9291, b = 0.7915", "0.1: a = 1.5769, b = 0.8951", "0.5: a = 0.5830, b = 1.3342"},
 	"12-choosing":  {"trustworthiness: 0.8877"},
 	"13-your-data": {"physics: 1 wild; the worst is 700 in row 41,"},

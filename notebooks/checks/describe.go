@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
+	"github.com/eigenbook/eigenbook/stdlib/frame"
 )
 
 // mostShown is how many numbers a verdict spells out.
@@ -47,8 +48,16 @@ func (a *Attempt) describe(value any) string {
 		return fmt.Sprintf("%.6g", table)
 	case *datasets.Set:
 		return a.describe(v.X) + a.say(phrase{", with classes", "，带类别标签"})
-	case fmt.Stringer:
-		return shorten("\n" + strings.TrimRight(v.String(), "\n"))
+	case *frame.Frame:
+		var columns []string
+		for _, name := range v.ColumnNames() {
+			cells, _ := v.Text(name) // the column exists
+			columns = append(columns, fmt.Sprintf("%s: %q", name, cells))
+			if numbers, err := v.Numbers(name); err == nil {
+				columns[len(columns)-1] = fmt.Sprintf("%s: %.6g", name, numbers)
+			}
+		}
+		return shorten("{" + strings.Join(columns, ", ") + "}")
 	}
 	return shorten(fmt.Sprint(value))
 }
