@@ -24,6 +24,17 @@ func TestClosuresFollowOrFail(t *testing.T) {
 	}
 }
 
+// The last cell of each prints what the compiler's build of the session's final code does.
+func TestRealisticSessions(t *testing.T) {
+	for name, transcript := range readTranscripts(t, "testdata/sessions.txt") {
+		t.Run(name, func(t *testing.T) {
+			n, cells := open(t), strings.Split(transcript, "\n---\n")
+			n.run(cells[:len(cells)-1]...)
+			checkTranscript(t, n, cells[len(cells)-1])
+		})
+	}
+}
+
 func TestRandomSessions(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the compiler")

@@ -92,3 +92,44 @@ func TestGoroutines(t *testing.T) {
 		t.Errorf("100 frames of 1 KiB took %d bytes", growth)
 	}
 }
+
+type labelled interface{ Label() string }
+
+// The sites must run often enough for the compiler's caches to note the answer.
+func asksOften(v any) (asserted, switched bool) {
+	for range 100000 {
+		_, asserted = v.(labelled)
+		switch v.(type) {
+		case labelled:
+			switched = true
+		case error:
+		default:
+			switched = false
+		}
+	}
+	return asserted, switched
+}
+
+func TestMethodsChangeInPlace(t *testing.T) {
+	float := reflect.TypeFor[float64]()
+	d := Declare(Outline{String: "abi.celsius", PkgPath: "abi", Kind: reflect.Float64, Layout: float, Comparable: true})
+	d.Define(float)
+	v := reflect.ValueOf(21.5).Convert(d.Type()).Interface()
+	label := []Method{{Name: "Label", Signature: reflect.TypeFor[func() string](), Direct: stubOf(t, celsius.String), ViaInterface: stubOf(t, (*celsius).String)}}
+	var first labelled
+	for i, methods := range [][]Method{nil, label, nil, label} {
+		d.SetMethods(methods, nil)
+		if err := MethodsChanged([]*Declared{d}); err != nil {
+			t.Fatal(err)
+		}
+		if asserted, switched := asksOften(v); asserted != (methods != nil) || switched != asserted {
+			t.Fatalf("step %d: the assertion says %v, and the switch %v", i, asserted, switched)
+		}
+		if i == 1 {
+			first = v.(labelled)
+		}
+	}
+	if first != v.(labelled) || first.Label() != "21.5°C" {
+		t.Error("a value from before the method was removed has changed")
+	}
+}

@@ -159,19 +159,18 @@ func (p *plan) adoptMethods(d *decl) {
 		return
 	}
 	edited := d.source == p.source
-	name, sameType := old.object.(*types.TypeName)
+	if name, isType := old.object.(*types.TypeName); isType && !name.IsAlias() {
+		p.identities[d.name] = p.ID(name)
+	}
 	for _, m := range old.decl.methods {
 		if _, replaced := p.declared[m.title()]; replaced {
 			continue
 		}
 		if edited && (m.source == old.decl.source || p.program) {
-			sameType = false
+			p.recheckUsers(m.name, func(*decl) bool { return true })
 		} else {
 			p.add(m.again())
 		}
-	}
-	if sameType && !name.IsAlias() {
-		p.identities[d.name] = p.ID(name)
 	}
 }
 

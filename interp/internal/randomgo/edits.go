@@ -106,6 +106,15 @@ func (a *author) edit() {
 	}
 	for _, t := range rerun {
 		cell[t.name] = t.declaration
+		t.methods = slices.DeleteFunc(t.methods, func(m *method) bool {
+			isCalled := m.pinned || m.name == "Size" || m.name == "Name" && t == a.types[inner]
+			deleted := m.withType && !isCalled && a.IntN(3) == 0
+			if deleted {
+				delete(cell, t.name+"."+m.name)
+				a.disturb()
+			}
+			return deleted
+		})
 		for _, m := range t.methods {
 			if key := t.name + "." + m.name; m.withType || cell[key] != "" || a.IntN(2) == 0 {
 				cell[key], m.withType = m.text, true
