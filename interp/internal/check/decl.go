@@ -170,6 +170,9 @@ func (p *plan) adoptMethods(d *decl) {
 			p.recheckUsers(m.name, func(*decl) bool { return true })
 		} else {
 			p.add(m.again())
+			if m.function().Type.TypeParams != nil { // only its callers can make its instances
+				p.recheckUsers(m.name, func(*decl) bool { return true })
+			}
 		}
 	}
 }

@@ -80,10 +80,10 @@ func (p *Program) slotOf(fn *ssa.Function) *form.Slot {
 	return &s.Slot
 }
 
-// outdated reports whether a generic type's method has been checked again since.
+// outdated reports whether a generic method, or a generic type's, has been checked again since.
 func (p *Program) outdated(fn *types.Func) bool {
 	recv := fn.Signature().Recv()
-	if recv == nil || fn.Signature().RecvTypeParams().Len() == 0 {
+	if recv == nil || fn.Signature().RecvTypeParams().Len()+fn.Signature().TypeParams().Len() == 0 {
 		return false
 	}
 	t := recv.Type()

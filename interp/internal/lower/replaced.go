@@ -49,6 +49,7 @@ func (p *Program) remember(s *slot, fn *ssa.Function) {
 	if receiver == nil && !isFunction {
 		return
 	}
+	delete(p.history.lost, &s.Slot)
 	v := p.history.versions[weak.Make(s)]
 	if v == nil {
 		v = &version{slot: weak.Make(s)}
@@ -76,9 +77,11 @@ func (p *Program) refreshMethods(names map[int]*types.TypeName) {
 			continue
 		}
 		sel := types.NewMethodSet(p.scope.Newest(v.receiver)).Lookup(v.function.Pkg(), v.function.Name())
-		if sel != nil && p.scope.Key(sel.Type()) == p.scope.Key(v.function.Type()) {
+		// An instance of a generic method gets new code from a caller that is checked again, or not at all.
+		generic := v.function.Signature().TypeParams().Len() > 0
+		if sel != nil && !generic && sel.Type().(*types.Signature).TypeParams().Len() == 0 && p.scope.Key(sel.Type()) == p.scope.Key(v.function.Type()) {
 			p.Method(sel)
-		} else {
+		} else if edited := sel == nil || sel.Obj().Pos() != v.function.Pos(); edited || !generic {
 			s.origin, p.history.lost[&s.Slot] = nil, p.Failing(s.Signature, check.Replaced(check.MethodTitle(v.receiver, v.function.Name())))
 		}
 	}
