@@ -20,7 +20,7 @@ func WithFrontend(ctx context.Context, out lang.Frontend) context.Context {
 		return ctx
 	}
 	w := newWatcher(ctx, out)
-	return progress.With(context.WithValue(ctx, watcherKey{}, w), w.report)
+	return progress.WithListener(progress.With(context.WithValue(ctx, watcherKey{}, w), w.report), remarksTo(out))
 }
 
 // frontend returns where ctx publishes, or nil in an ordinary program.

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -30,22 +31,34 @@ func FromSet(s *datasets.Set) (*Frame, error) {
 	}
 	f, err := FromMatrix(s.X)
 	if err == nil && s.T != nil {
-		f, err = f.WithNumbers("t", s.T)
+		f, err = f.with(len(s.T), column.Column{Name: "t", Numbers: slices.Clone(s.T)})
 	}
 	if err == nil && s.Y != nil {
-		f, err = f.WithText("class", s.Labels())
+		f, err = f.with(len(s.Y), column.Column{Name: "class", Text: column.NewText(s.Labels())})
 	}
 	return f, err
 }
 
-// WithNumbers returns the frame with one more column, in which NaN is missing.
+// WithNumbers returns the frame with a column in which NaN is missing. It takes
+// the place of a column of exactly that name, or else comes last.
 func (f *Frame) WithNumbers(name string, values []float64) (*Frame, error) {
-	return f.with(len(values), column{name: name, numbers: append([]float64{}, values...)})
+	return f.put(column.Column{Name: name, Numbers: append([]float64{}, values...)})
 }
 
-// WithText returns the frame with one more column, in which "" is missing.
+// WithText is [Frame.WithNumbers] for text, in which "" is missing.
 func (f *Frame) WithText(name string, values []string) (*Frame, error) {
-	return f.with(len(values), column{name: name, text: append([]string{}, values...)})
+	return f.put(column.Column{Name: name, Text: column.NewText(values)})
+}
+
+func (f *Frame) put(c column.Column) (*Frame, error) {
+	j := slices.Index(f.ColumnNames(), c.Name)
+	if j < 0 || c.Len() != f.rows {
+		return f.with(c.Len(), c)
+	}
+	g := f.withColumns(slices.Clone(f.columns))
+	c.NamesRows = f.columns[j].NamesRows
+	g.columns[j] = c
+	return g, nil
 }
 
 // WithMatrix returns the frame with the columns of X added, such as an
@@ -63,25 +76,22 @@ func (f *Frame) WithMatrix(X mat.Matrix, names ...string) (*Frame, error) {
 	if len(names) > 1 && len(names) != cols {
 		return nil, fmt.Errorf("frame: %d names for %d columns; give one for each, or a single prefix", len(names), cols)
 	}
-	added := make([]column, cols)
+	added := make([]column.Column, cols)
 	for j := range added {
-		added[j].numbers = mat.Col(nil, j, m.Dense)
+		added[j].Numbers = mat.Col(nil, j, m.Dense)
 		switch len(names) {
 		case cols:
-			added[j].name = names[j]
+			added[j].Name = names[j]
 		case 1:
-			added[j].name = fmt.Sprint(names[0], j+1)
+			added[j].Name = fmt.Sprint(names[0], j+1)
 		default:
-			added[j].name = defaultName(j)
+			added[j].Name = column.DefaultName(j)
 		}
 	}
 	return f.with(rows, added...)
 }
 
-// defaultName is the name of an unnamed column, as dimred's tables give it.
-func defaultName(j int) string { return fmt.Sprint("x", j) }
-
-func (f *Frame) with(rows int, added ...column) (*Frame, error) {
+func (f *Frame) with(rows int, added ...column.Column) (*Frame, error) {
 	if f == nil {
 		return nil, errNil
 	}
@@ -90,7 +100,7 @@ func (f *Frame) with(rows int, added ...column) (*Frame, error) {
 	}
 	g := f.withColumns(slices.Concat(f.columns, added))
 	if rows != f.rows {
-		g.rows, g.lines = rows, nil
+		g.rows, g.lines, g.first = rows, nil, 0
 	}
 	return g.checkNames()
 }
@@ -99,13 +109,13 @@ func (f *Frame) with(rows int, added ...column) (*Frame, error) {
 func (f *Frame) checkNames() (*Frame, error) {
 	seen := make(map[string]bool, len(f.columns))
 	for _, c := range f.columns {
-		if strings.TrimSpace(c.name) == "" {
+		if strings.TrimSpace(c.Name) == "" {
 			return nil, errors.New("frame: a column needs a name")
 		}
-		if seen[c.name] {
-			return nil, fmt.Errorf("frame: there would be two columns named %q; use another name, or Drop the first", c.name)
+		if seen[c.Name] {
+			return nil, fmt.Errorf("frame: there would be two columns named %q; use another name, or Drop the first", c.Name)
 		}
-		seen[c.name] = true
+		seen[c.Name] = true
 	}
 	return f, nil
 }

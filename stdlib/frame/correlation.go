@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -41,7 +42,7 @@ func (f *Frame) CorrelationsContext(ctx context.Context, names ...string) (*Corr
 	}
 	variables := make([][]float64, p)
 	for j, c := range columns {
-		variables[j] = c.numbers
+		variables[j] = c.Numbers
 	}
 	r, err := linalg.Correlate(ctx, variables)
 	if err != nil {
@@ -49,11 +50,11 @@ func (f *Frame) CorrelationsContext(ctx context.Context, names ...string) (*Corr
 	}
 	for j, c := range columns {
 		if math.IsNaN(r.At(j, j)) {
-			return nil, fmt.Errorf("frame: column %q has no correlations, because it does not vary or holds an infinity; Drop it", c.name)
+			return nil, fmt.Errorf("frame: column %q has no correlations, because it does not vary or holds an infinity; Drop it", c.Name)
 		}
 	}
 	if at := slices.IndexFunc(r.Data, math.IsNaN); at >= 0 {
-		return nil, fmt.Errorf("frame: columns %q and %q have no correlation, because they do not both vary in the rows that they share; Drop one", columns[at/p].name, columns[at%p].name)
+		return nil, fmt.Errorf("frame: columns %q and %q have no correlation, because they do not both vary in the rows that they share; Drop one", columns[at/p].Name, columns[at%p].Name)
 	}
-	return &Correlations{labeled.Wrap(linalg.ToMat(r), namesOf(columns), namesOf(columns))}, nil
+	return &Correlations{labeled.Wrap(linalg.ToMat(r), column.Names(columns), column.Names(columns))}, nil
 }

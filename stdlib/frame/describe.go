@@ -1,12 +1,14 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
@@ -25,30 +27,31 @@ func (f *Frame) DescribeContext(ctx context.Context) (*Frame, error) {
 	}
 	n := len(f.columns)
 	kinds := make([]string, n)
-	summary := &Frame{Notes: slices.Clone(f.Notes), rows: n, columns: []column{{name: "column", text: f.ColumnNames()}, {name: "kind", text: kinds}}}
+	summary := &Frame{Notes: slices.Clone(f.Notes), rows: n, columns: []column.Column{{Name: "column", Text: column.NewText(f.ColumnNames())}, {Name: "kind"}}}
 	for _, name := range []string{"count", "missing", "distinct", "mean", "std", "min", "25%", "50%", "75%", "max"} {
-		summary.columns = append(summary.columns, column{name: name, numbers: slices.Repeat([]float64{math.NaN()}, n)})
+		summary.columns = append(summary.columns, column.Column{Name: name, Numbers: column.Missing(n)})
 	}
 	err := parallel.For(ctx, n, 1, func(j, _ int) {
 		var figures []float64
 		kinds[j], figures = f.describe(f.columns[j])
 		for k, v := range figures {
-			summary.columns[2+k].numbers[j] = v
+			summary.columns[2+k].Numbers[j] = v
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	summary.columns[1].Text = column.NewText(kinds)
 	return summary, nil
 }
 
 // describe returns as many of a summary's figures as the column has.
-func (f *Frame) describe(c column) (kind string, figures []float64) {
+func (f *Frame) describe(c column.Column) (kind string, figures []float64) {
 	present, values := f.present(c), presentNumbers(c)
 	slices.Sort(values)
 	var distinct int
-	if c.text != nil {
-		distinct = len(f.tally(c))
+	if c.Text != nil {
+		distinct = textPartition(c, nil).present
 	} else {
 		distinct = len(slices.Compact(slices.Clone(values)))
 	}
@@ -61,7 +64,7 @@ func (f *Frame) describe(c column) (kind string, figures []float64) {
 		}
 	}
 	switch {
-	case !c.isNumeric():
+	case !c.IsNumeric():
 		return "text", figures
 	case len(values) < present:
 		return "mixed", figures
@@ -80,17 +83,17 @@ func quantile(sorted []float64, p float64) float64 {
 	return below + fraction*(sorted[int(whole)+1]-below)
 }
 
-func (f *Frame) present(c column) (count int) {
+func (f *Frame) present(c column.Column) (count int) {
 	for i := range f.rows {
-		if !c.isMissing(i) {
+		if !c.IsMissing(i) {
 			count++
 		}
 	}
 	return count
 }
 
-func presentNumbers(c column) []float64 {
-	return slices.DeleteFunc(slices.Clone(c.numbers), math.IsNaN)
+func presentNumbers(c column.Column) []float64 {
+	return slices.DeleteFunc(slices.Clone(c.Numbers), math.IsNaN)
 }
 
 // Counts returns a frame of the distinct values in a column and the number of
@@ -100,34 +103,19 @@ func (f *Frame) Counts(name string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups := f.tally(f.columns[j])
-	rows, counts := make([]int, len(groups)), make([]float64, len(groups))
-	for i, g := range groups {
-		rows[i], counts[i] = g.first, float64(g.count)
-	}
-	columns := []column{f.columns[j].take(rows), {name: "count", numbers: counts}}
-	makeNamesDistinct(columns)
-	return &Frame{rows: len(groups), columns: columns}, nil
+	rows, counts := tally(f.columns[j])
+	return newFrame(len(rows), []column.Column{f.columns[j].Take(rows), {Name: "count", Numbers: counts}}), nil
 }
 
-// group is the rows that hold one value.
-type group struct{ first, count int }
-
-// tally groups the cells that are not missing, commonest first.
-func (f *Frame) tally(c column) []group {
-	var groups []group
-	index := make(map[string]int)
-	for i := range f.rows {
-		value := c.at(i)
-		if value == "" {
-			continue
-		}
-		if _, seen := index[value]; !seen {
-			index[value] = len(groups)
-			groups = append(groups, group{first: i})
-		}
-		groups[index[value]].count++
+// tally returns the first row of each value and how many hold it, commonest
+// first, and then in order of appearance.
+func tally(c column.Column) (rows []int, counts []float64) {
+	p := partitionBy(c, nil)
+	classes, sizes := column.Span(0, p.present), p.sizes()
+	slices.SortFunc(classes, func(a, b int) int { return cmp.Or(sizes[b]-sizes[a], p.first[a]-p.first[b]) })
+	counts = make([]float64, len(classes))
+	for i, class := range classes {
+		counts[i] = float64(sizes[class])
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return b.count - a.count })
-	return groups
+	return column.Take(p.first, classes, 0), counts
 }

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -8,17 +9,28 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/progress"
+	"github.com/eigenbook/eigenbook/internal/reading"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
 // Matrix returns the named columns, or every numeric column, as a matrix that
-// carries their names, and those of the rows, into results and figures. A value that is missing or not
-// a number is an error that names its row and column. A column that is mostly
-// numbers counts as numeric, so a typing slip cannot make it drop out unseen.
-// A named column of true and false gives 1 and 0.
+// carries their names, and those of the rows, into results and figures. Given no
+// names in a cell, it says which columns it leaves out.
+//
+// A value that is missing or not a number is an error that names its row and
+// column. A column of numbers with a few words among them counts as numeric, so
+// a typing slip cannot make it drop out unseen. A named column of true and false
+// gives 1 and 0.
 func (f *Frame) Matrix(names ...string) (*labeled.Matrix, error) {
+	return f.MatrixContext(context.Background(), names...)
+}
+
+// MatrixContext is [Frame.Matrix] under a context.
+func (f *Frame) MatrixContext(ctx context.Context, names ...string) (*labeled.Matrix, error) {
 	columns, err := f.numeric(names)
 	if err != nil {
 		return nil, err
@@ -26,15 +38,15 @@ func (f *Frame) Matrix(names ...string) (*labeled.Matrix, error) {
 	if f.rows == 0 {
 		return nil, errors.New("frame: the frame has no rows")
 	}
-	if err := memory.Check(8*float64(f.rows)*float64(len(columns)), "the matrix"); err != nil {
-		return nil, fmt.Errorf("frame: %w; name fewer columns", err)
+	if err := checkRoom(f.rows, len(columns), "the matrix", "name fewer columns"); err != nil {
+		return nil, err
 	}
 	data := make([]float64, f.rows*len(columns))
 	const band = 64 // rows filled together, which stay in the cache
 	for lo := 0; lo < f.rows; lo += band {
 		for j, c := range columns {
 			for i := lo; i < min(lo+band, f.rows); i++ {
-				v := c.numbers[i]
+				v := c.Numbers[i]
 				if math.IsNaN(v) {
 					return nil, fmt.Errorf("frame: %s is missing; use DropMissing or Impute, or Drop the column", f.place(i, c))
 				}
@@ -45,21 +57,24 @@ func (f *Frame) Matrix(names ...string) (*labeled.Matrix, error) {
 			}
 		}
 	}
-	return labeled.Wrap(mat.NewDense(f.rows, len(columns), data), f.RowNames(), namesOf(columns)), nil
+	if text := slices.DeleteFunc(slices.Clone(f.columns), column.Column.IsNumeric); len(names) == 0 && len(text) > 0 {
+		progress.Say(ctx, locale.Sprintf("The matrix leaves out the columns of text: %s.", column.QuoteList(column.Names(text))))
+	}
+	return labeled.Wrap(mat.NewDense(f.rows, len(columns), data), f.RowNames(), column.Names(columns)), nil
 }
 
 // numeric returns the named columns, or all numeric ones, having checked that
 // each cell is a number or missing.
-func (f *Frame) numeric(names []string) ([]column, error) {
-	columns, err := f.find(names, column.isNumeric)
+func (f *Frame) numeric(names []string) ([]column.Column, error) {
+	columns, err := f.find(names, column.Column.IsNumeric)
 	if err != nil {
 		return nil, err
 	}
 	if len(columns) == 0 {
-		return nil, fmt.Errorf("frame: no column is numeric; the columns are %s", quoteList(f.ColumnNames()))
+		return nil, fmt.Errorf("frame: no column is numeric; the columns are %s", column.QuoteList(f.ColumnNames()))
 	}
 	for j := range columns {
-		columns[j] = columns[j].asNumbers()
+		columns[j] = asNumbers(columns[j])
 		if err := f.checkStrays(columns[j]); err != nil {
 			return nil, err
 		}
@@ -67,21 +82,40 @@ func (f *Frame) numeric(names []string) ([]column, error) {
 	return columns, nil
 }
 
-func (f *Frame) checkStrays(c column) error {
-	for i := range c.text {
-		if c.isStray(i) {
-			return f.strayError(i, c)
+// asNumbers returns the column with whatever can be read as a number so read,
+// true as 1 and false as 0. Other cells become strays.
+func asNumbers(c column.Column) column.Column {
+	if c.IsNumeric() {
+		return c
+	}
+	values := make([]float64, len(c.Text.Values))
+	for code, cell := range c.Text.Values {
+		switch cell {
+		case "true":
+			values[code] = 1
+		case "false":
+			values[code] = 0
+		default:
+			values[code] = reading.Number(cell)
 		}
+	}
+	c.Numbers = column.Spread(c.Text, values)
+	return c
+}
+
+func (f *Frame) checkStrays(c column.Column) error {
+	if row := c.FirstStray(); row >= 0 {
+		return f.strayError(row, c)
 	}
 	return nil
 }
 
-func (f *Frame) strayError(row int, c column) error {
+func (f *Frame) strayError(row int, c column.Column) error {
 	remedy := "correct it, Drop the column, or make such cells missing with ToNumbers"
 	if row == 0 && f.lines != nil {
-		remedy += "; if that line is the real header, read the file with the SkipRows option"
+		remedy += "; if that line is the real header, read the file with the SkipRows option, and if it is no sample, with SkipLines"
 	}
-	return fmt.Errorf("frame: %s holds %s, which is not a number; %s", f.place(row, c), quote(c.text[row]), remedy)
+	return fmt.Errorf("frame: %s holds %s, which is not a number; %s", f.place(row, c), column.Quote(c.At(row)), remedy)
 }
 
 // Numbers returns a copy of a column's numbers, with NaN where one is missing.
@@ -90,7 +124,7 @@ func (f *Frame) Numbers(name string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(columns[0].numbers), nil
+	return slices.Clone(columns[0].Numbers), nil
 }
 
 // Text returns any column as text, with "" where a value is missing.
@@ -99,7 +133,7 @@ func (f *Frame) Text(name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(f.columns[j].asText().text), nil
+	return f.columns[j].AsText().Text.Strings(), nil
 }
 
 // Labels returns each row's class name from a column, ready to colour a
@@ -107,7 +141,7 @@ func (f *Frame) Text(name string) ([]string, error) {
 func (f *Frame) Labels(name string) ([]string, error) {
 	labels, err := f.Text(name)
 	if i := slices.Index(labels, ""); i >= 0 {
-		return nil, fmt.Errorf("frame: %s has no label; use DropMissing, or FillText to give such rows a class", f.place(i, column{name: name}))
+		return nil, fmt.Errorf("frame: %s has no label; use DropMissing, or FillText to give such rows a class", f.place(i, column.Column{Name: name}))
 	}
 	return labels, err
 }
@@ -126,6 +160,11 @@ func (f *Frame) Classes(name string) (y []int, names []string, err error) {
 // Set returns a data set, ready for datasets.Split, whose classes come from the
 // column class, and whose X is the named columns or every other numeric one.
 func (f *Frame) Set(class string, names ...string) (*datasets.Set, error) {
+	return f.SetContext(context.Background(), class, names...)
+}
+
+// SetContext is [Frame.Set] under a context.
+func (f *Frame) SetContext(ctx context.Context, class string, names ...string) (*datasets.Set, error) {
 	y, classNames, err := f.Classes(class)
 	if err != nil {
 		return nil, err
@@ -135,7 +174,7 @@ func (f *Frame) Set(class string, names ...string) (*datasets.Set, error) {
 			return nil, err
 		}
 	}
-	X, err := f.Matrix(names...)
+	X, err := f.MatrixContext(ctx, names...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -17,9 +18,10 @@ type Frame struct {
 	// the table.
 	Notes []string
 
-	columns []column
+	columns []column.Column
 	rows    int
 	lines   []int32 // each row's line in the file; nil if there was no file
+	first   int     // the number that the first row is shown with
 }
 
 var errNil = errors.New("frame: the frame is nil; check the error of the call that made it")
@@ -37,7 +39,7 @@ func (f *Frame) ColumnNames() []string {
 	if f == nil {
 		return nil
 	}
-	return namesOf(f.columns)
+	return column.Names(f.columns)
 }
 
 // Tables describes the frame for display.
@@ -45,13 +47,17 @@ func (f *Frame) Tables() []labeled.Table {
 	if f == nil {
 		return []labeled.Table{{Title: "nil frame"}}
 	}
+	var rowNames []string
+	for i := 0; f.first > 0 && i < f.rows; i++ {
+		rowNames = append(rowNames, strconv.Itoa(f.first+i))
+	}
 	return []labeled.Table{{
-		Notes: f.Notes, Rows: f.rows, Cols: len(f.columns), ColumnNames: f.ColumnNames(),
+		Notes: f.Notes, Rows: f.rows, Cols: len(f.columns), RowNames: rowNames, ColumnNames: f.ColumnNames(),
 		Cell: func(i, j int) labeled.Cell {
-			if c := f.columns[j]; c.hasNumber(i) {
-				return labeled.Number(c.numbers[i])
+			if c := f.columns[j]; c.HasNumber(i) {
+				return labeled.Number(c.Numbers[i])
 			}
-			return labeled.Text(f.columns[j].at(i))
+			return labeled.Text(f.columns[j].At(i))
 		},
 	}}
 }
@@ -59,47 +65,38 @@ func (f *Frame) Tables() []labeled.Table {
 // String returns the frame's size and column names, for printing.
 func (f *Frame) String() string {
 	rows, columns := f.Dims()
-	return fmt.Sprintf("%d rows × %d columns: %s", rows, columns, quoteList(f.ColumnNames()))
+	return fmt.Sprintf("%d rows × %d columns: %s", rows, columns, column.QuoteList(f.ColumnNames()))
 }
 
-func namesOf(columns []column) []string {
-	names := make([]string, len(columns))
-	for j, c := range columns {
-		names[j] = c.name
-	}
-	return names
-}
-
-// index finds a column by its exact name or, failing that, by what fold leaves of it.
+// index finds a column by its exact name or, failing that, by what column.Fold leaves of it.
 func (f *Frame) index(name string) (int, error) {
 	if f == nil {
 		return 0, errNil
 	}
-	if j := slices.IndexFunc(f.columns, func(c column) bool { return c.name == name }); j >= 0 {
+	if j := slices.IndexFunc(f.columns, func(c column.Column) bool { return c.Name == name }); j >= 0 {
 		return j, nil
 	}
 	var matches []int
-	wanted := fold(name)
+	wanted := column.Fold(name)
 	for j, c := range f.columns {
-		if fold(c.name) == wanted {
+		if column.Fold(c.Name) == wanted {
 			matches = append(matches, j)
 		}
 	}
 	if len(matches) != 1 {
-		return 0, fmt.Errorf("frame: there is no column %q; the columns are %s", name, quoteList(f.ColumnNames()))
+		return 0, fmt.Errorf("frame: there is no column %q; the columns are %s", name, column.QuoteList(f.ColumnNames()))
 	}
 	return matches[0], nil
 }
 
 // indices finds the named columns or, given no names, all that suit.
-func (f *Frame) indices(names []string, suits func(column) bool) ([]int, error) {
+func (f *Frame) indices(names []string, suits func(column.Column) bool) ([]int, error) {
 	if f == nil {
 		return nil, errNil
 	}
 	var found []int
-	exact := make(map[string]int, len(f.columns)) // keeps a long list of names linear
+	exact := f.positions() // keeps a long list of names linear
 	for j, c := range f.columns {
-		exact[c.name] = j
 		if len(names) == 0 && suits(c) {
 			found = append(found, j)
 		}
@@ -117,51 +114,49 @@ func (f *Frame) indices(names []string, suits func(column) bool) ([]int, error) 
 	return found, nil
 }
 
+// positions returns each column's position by its exact name.
+func (f *Frame) positions() map[string]int {
+	byName := make(map[string]int, len(f.columns))
+	for j, c := range f.columns {
+		byName[c.Name] = j
+	}
+	return byName
+}
+
 // find is indices, returning the columns themselves.
-func (f *Frame) find(names []string, suits func(column) bool) ([]column, error) {
+func (f *Frame) find(names []string, suits func(column.Column) bool) ([]column.Column, error) {
 	found, err := f.indices(names, suits)
 	if err != nil {
 		return nil, err
 	}
-	return take(f.columns, found), nil
+	return column.Take(f.columns, found, column.Column{}), nil
 }
 
-func anyColumn(column) bool { return true }
+func anyColumn(column.Column) bool { return true }
 
 // withColumns returns a frame with the rows of f and other columns.
-func (f *Frame) withColumns(columns []column) *Frame {
-	return &Frame{Notes: slices.Clone(f.Notes), columns: columns, rows: f.rows, lines: f.lines}
+func (f *Frame) withColumns(columns []column.Column) *Frame {
+	return &Frame{Notes: slices.Clone(f.Notes), columns: columns, rows: f.rows, lines: f.lines, first: f.first}
+}
+
+// newFrame returns a frame of columns that may repeat a name.
+func newFrame(rows int, columns []column.Column) *Frame {
+	column.MakeNamesDistinct(columns)
+	return &Frame{rows: rows, columns: columns}
+}
+
+// checkRoom refuses a result that would not fit in memory.
+func checkRoom(rows, columns int, what, wayOut string) error {
+	if err := memory.Check(8*float64(rows)*float64(columns), what); err != nil {
+		return fmt.Errorf("frame: %w; %s", err, wayOut)
+	}
+	return nil
 }
 
 // place names a cell for a message.
-func (f *Frame) place(row int, c column) string {
+func (f *Frame) place(row int, c column.Column) string {
 	if f.lines == nil {
-		return fmt.Sprintf("row %d, column %q", row, c.name)
+		return fmt.Sprintf("row %d, column %q", f.first+row, c.Name)
 	}
-	return fmt.Sprintf("row %d (line %d of the file), column %q", row, f.lines[row], c.name)
-}
-
-// quoteList lists the first few names for a message.
-func quoteList(names []string) string {
-	const most = 30
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, quote(name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
-}
-
-// quote quotes the start of a cell or line for a message.
-func quote(text string) string {
-	const most = 60
-	count := 0
-	for i := range text {
-		if count++; count > most {
-			return strconv.Quote(text[:i] + "…")
-		}
-	}
-	return strconv.Quote(text)
+	return fmt.Sprintf("row %d (line %d of the file), column %q", f.first+row, f.lines[row], c.Name)
 }

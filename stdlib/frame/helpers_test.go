@@ -1,8 +1,6 @@
 package frame
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -21,10 +19,10 @@ func dump(f *Frame) string {
 	var columns []string
 	for _, c := range f.columns {
 		kind := ":"
-		if c.isNumeric() {
+		if c.IsNumeric() {
 			kind = "="
 		}
-		columns = append(columns, c.name+kind+strings.Join(c.asText().text, "|"))
+		columns = append(columns, c.Name+kind+strings.Join(c.AsText().Text.Strings(), "|"))
 	}
 	return strings.Join(columns, " ")
 }
@@ -45,10 +43,4 @@ func wantError(t *testing.T, err error, parts ...string) {
 			t.Errorf("got error %v, want one containing %q", err, part)
 		}
 	}
-}
-
-func tempFile(t *testing.T, contents string) string {
-	path := filepath.Join(t.TempDir(), "table")
-	must(0, os.WriteFile(path, []byte(contents), 0o600))
-	return path
 }

@@ -1,12 +1,14 @@
 package frame
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/eigenbook/eigenbook/internal/column"
 )
 
 // DropMissing returns the rows that have a value in each of the named columns,
@@ -16,25 +18,21 @@ func (f *Frame) DropMissing(names ...string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	incomplete := make([]bool, f.rows)
-	emptiest, most := "", 0
-	for _, c := range columns {
-		missing := 0
-		for i := range f.rows {
-			if c.isMissing(i) {
-				incomplete[i] = true
-				missing++
-			}
-		}
-		if missing > most {
-			emptiest, most = c.name, missing
-		}
-	}
-	rows := slices.DeleteFunc(span(0, f.rows), func(i int) bool { return incomplete[i] })
+	rows := f.complete(columns)
 	if len(rows) == 0 && f.rows > 0 {
-		return nil, fmt.Errorf("frame: every row lacks some value, and column %q lacks %d of %d; name only the columns that you need, or use Impute", emptiest, most, f.rows)
+		emptiest := slices.MinFunc(columns, func(a, b column.Column) int { return f.present(a) - f.present(b) })
+		return nil, fmt.Errorf("frame: every row lacks some value, and column %q lacks %d of %d; name only the columns that you need, or use Impute", emptiest.Name, f.rows-f.present(emptiest), f.rows)
 	}
 	return f.take(rows), nil
+}
+
+// complete lists the rows that have a value in each of the columns.
+func (f *Frame) complete(columns []column.Column) []int {
+	rows := column.Span(0, f.rows)
+	for _, c := range columns {
+		rows = slices.DeleteFunc(rows, c.IsMissing)
+	}
+	return rows
 }
 
 // Statistic chooses the value that [Frame.Impute] fills in.
@@ -58,63 +56,60 @@ func (f *Frame) ImputeContext(ctx context.Context, with Statistic, names ...stri
 	if with < Mean || with > Mode {
 		return nil, fmt.Errorf("frame: unknown statistic %d; use frame.Mean, frame.Median or frame.Mode", with)
 	}
-	return f.change(names, column.isNumeric, func(c column) (column, error) {
+	return f.change(names, column.Column.IsNumeric, func(c column.Column) (column.Column, error) {
 		if err := ctx.Err(); err != nil {
 			return c, err
 		}
 		switch present := f.present(c); {
-		case present == f.rows && (c.isNumeric() || with == Mode):
+		case present == f.rows && (c.IsNumeric() || with == Mode):
 			return c, f.checkStrays(c)
 		case present == 0:
-			return c, fmt.Errorf("frame: column %q has no values to impute from; Drop it, or use Fill", c.name)
+			return c, fmt.Errorf("frame: column %q has no values to impute from; Drop it, or use Fill", c.Name)
 		case with == Mode:
-			row := f.tally(c)[0].first
-			if c.isNumeric() {
-				return c.fill(c.numbers[row], c.at(row)), f.checkStrays(c)
-			}
-			return c.fill(math.NaN(), c.at(row)), nil
-		case !c.isNumeric():
-			return c, fmt.Errorf("frame: column %q is text, which has no mean or median; use frame.Mode", c.name)
+			rows, _ := tally(c)
+			return fill(c, c.Take(rows[:1])), f.checkStrays(c)
+		case !c.IsNumeric():
+			return c, fmt.Errorf("frame: column %q is text, which has no mean or median; use frame.Mode", c.Name)
 		}
 		values := presentNumbers(c)
 		v := stat.Mean(values, nil)
 		if with == Median {
-			slices.Sort(values)
-			v = quantile(values, 0.5)
+			v = median(values)
 		}
-		return c.fill(v, formatNumber(v)), f.checkStrays(c)
+		return fill(c, column.Column{Numbers: []float64{v}}), f.checkStrays(c)
 	})
 }
 
 // Fill returns the frame with value in place of each missing one in the named
 // columns, or in every numeric column.
 func (f *Frame) Fill(value float64, names ...string) (*Frame, error) {
-	return f.change(names, column.isNumeric, func(c column) (column, error) {
-		return c.fill(value, formatNumber(value)), nil
+	return f.change(names, column.Column.IsNumeric, func(c column.Column) (column.Column, error) {
+		return fill(c, column.Column{Numbers: []float64{value}}), nil
 	})
 }
 
 // FillText returns the frame with text in place of each missing value in the
 // named columns, which become text, or in every text column.
 func (f *Frame) FillText(text string, names ...string) (*Frame, error) {
-	return f.change(names, func(c column) bool { return !c.isNumeric() }, func(c column) (column, error) {
-		return c.asText().fill(math.NaN(), text), nil
+	return f.change(names, func(c column.Column) bool { return !c.IsNumeric() }, func(c column.Column) (column.Column, error) {
+		return fill(c.AsText(), column.Column{Text: column.NewText([]string{text})}), nil
 	})
 }
 
 // ToNumbers returns the frame with the named columns, or all that are mostly
 // numbers, made numeric. A cell that is not a number becomes missing.
 func (f *Frame) ToNumbers(names ...string) (*Frame, error) {
-	return f.change(names, column.isNumeric, func(c column) (column, error) {
-		if !c.isNumeric() || c.text == nil {
-			return column{name: c.name, numbers: c.asNumbers().numbers}, nil
+	return f.change(names, column.Column.IsNumeric, func(c column.Column) (column.Column, error) {
+		if !c.IsNumeric() || c.Text == nil {
+			return column.Column{Name: c.Name, Numbers: asNumbers(c).Numbers}, nil
 		}
-		c.text = slices.Clone(c.text)
-		for i := range c.text {
-			if c.isStray(i) {
-				c.text[i] = ""
+		codes := slices.Clone(c.Text.Codes)
+		for i := range codes {
+			if c.IsStray(i) {
+				codes[i] = 0
 			}
 		}
+		c.Text = (&column.Text{Codes: codes, Values: c.Text.Values}).Compact()
 		return c, nil
 	})
 }
@@ -122,36 +117,41 @@ func (f *Frame) ToNumbers(names ...string) (*Frame, error) {
 // ToText returns the frame with the named columns, or all, made text, so that
 // Matrix passes over them. That suits identifiers and class codes.
 func (f *Frame) ToText(names ...string) (*Frame, error) {
-	return f.change(names, anyColumn, func(c column) (column, error) { return c.asText(), nil })
+	return f.change(names, anyColumn, func(c column.Column) (column.Column, error) { return c.AsText(), nil })
 }
 
 // change returns the frame with the chosen columns passed through edit.
-func (f *Frame) change(names []string, suits func(column) bool, edit func(column) (column, error)) (*Frame, error) {
+func (f *Frame) change(names []string, suits func(column.Column) bool, edit func(column.Column) (column.Column, error)) (*Frame, error) {
 	chosen, err := f.indices(names, suits)
 	if err != nil {
 		return nil, err
 	}
-	columns := slices.Clone(f.columns)
-	for _, j := range chosen {
-		if columns[j], err = edit(columns[j]); err != nil {
-			return nil, err
-		}
+	columns, errs := slices.Clone(f.columns), make([]error, len(chosen))
+	slices.Sort(chosen)
+	chosen = slices.Compact(chosen)
+	eachColumn(len(chosen), f.rows, func(k int) { columns[chosen[k]], errs[k] = edit(columns[chosen[k]]) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
 	return f.withColumns(columns), nil
 }
 
-// fill returns the column with a value, given both ways, in each missing cell.
-func (c column) fill(number float64, text string) column {
+// fill returns the column with the only cell of value in place of each missing one.
+func fill(c, value column.Column) column.Column {
 	filled := c
-	filled.numbers, filled.text = slices.Clone(c.numbers), slices.Clone(c.text)
-	for i := range c.numbers {
-		if c.isMissing(i) {
-			filled.numbers[i] = number
-		}
+	filled.Numbers = slices.Clone(c.Numbers)
+	if c.Text != nil {
+		filled.Text = &column.Text{Codes: slices.Clone(c.Text.Codes), Values: append(slices.Clip(c.Text.Values), value.At(0))}
 	}
-	for i := range c.text {
-		if c.isMissing(i) {
-			filled.text[i] = text
+	for i := range c.Len() {
+		if !c.IsMissing(i) {
+			continue
+		}
+		if c.IsNumeric() {
+			filled.Numbers[i] = value.Numbers[0]
+		}
+		if c.Text != nil {
+			filled.Text.Codes[i] = int32(len(c.Text.Values))
 		}
 	}
 	return filled

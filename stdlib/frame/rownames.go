@@ -1,6 +1,10 @@
 package frame
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/column"
+)
 
 // NameRows returns the frame with its rows named by the given column, which
 // becomes text. See [Frame.RowNames].
@@ -10,9 +14,9 @@ func (f *Frame) NameRows(name string) (*Frame, error) {
 		return nil, err
 	}
 	g := f.withColumns(slices.Clone(f.columns))
-	g.columns[chosen] = g.columns[chosen].asText()
+	g.columns[chosen] = g.columns[chosen].AsText()
 	for j := range g.columns {
-		g.columns[j].namesRows = j == chosen
+		g.columns[j].NamesRows = j == chosen
 	}
 	return g, nil
 }
@@ -21,26 +25,31 @@ func (f *Frame) NameRows(name string) (*Frame, error) {
 // into scores, tables and figures. Unless [Frame.NameRows] chose a column, they
 // are the first column of text in which every row has a value of its own.
 func (f *Frame) RowNames() []string {
+	if j := f.rowNamer(); j >= 0 {
+		return f.columns[j].AsText().Text.Strings()
+	}
+	return nil
+}
+
+// rowNamer returns the column that names the rows, or -1.
+func (f *Frame) rowNamer() int {
 	if f == nil || f.rows == 0 {
-		return nil
+		return -1
 	}
-	j := slices.IndexFunc(f.columns, func(c column) bool { return c.namesRows })
-	if j < 0 {
-		j = slices.IndexFunc(f.columns, column.tellsRowsApart)
+	if j := slices.IndexFunc(f.columns, func(c column.Column) bool { return c.NamesRows }); j >= 0 {
+		return j
 	}
-	if j < 0 {
-		return nil
-	}
-	return slices.Clone(f.columns[j].asText().text)
+	return slices.IndexFunc(f.columns, tellsRowsApart)
 }
 
 // tellsRowsApart passes over the row numbers that pandas and R write.
-func (c column) tellsRowsApart() bool {
-	if c.isNumeric() || c.text[0] == "0" || c.text[0] == "1" {
+func tellsRowsApart(c column.Column) bool {
+	if c.IsNumeric() || len(c.Text.Values) <= c.Len() || c.At(0) == "0" || c.At(0) == "1" {
 		return false
 	}
 	seen := map[string]bool{"": true}
-	for _, cell := range c.text {
+	for row := range c.Len() {
+		cell := c.At(row)
 		if seen[cell] {
 			return false
 		}
@@ -54,9 +63,9 @@ const rowNamesColumn = "row"
 
 // withRowNames returns the frame with a first column that names its rows.
 func (f *Frame) withRowNames(names []string) *Frame {
-	c := column{name: rowNamesColumn, text: names, namesRows: true}
-	for slices.Contains(f.ColumnNames(), c.name) {
-		c.name += "_"
+	c := column.Column{Name: rowNamesColumn, Text: column.NewText(names), NamesRows: true}
+	for slices.Contains(f.ColumnNames(), c.Name) {
+		c.Name += "_"
 	}
 	return f.withColumns(slices.Insert(slices.Clone(f.columns), 0, c))
 }

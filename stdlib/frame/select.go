@@ -2,9 +2,14 @@ package frame
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // Head returns the first n rows, or all of them if there are fewer.
@@ -12,24 +17,53 @@ func (f *Frame) Head(n int) *Frame {
 	if f == nil {
 		return nil
 	}
-	return f.take(span(0, max(0, min(n, f.rows))))
+	g := f.take(column.Span(0, max(0, min(n, f.rows))))
+	g.first = f.first
+	return g
 }
 
-// Tail returns the last n rows, or all of them if there are fewer.
+// Tail returns the last n rows, or all of them if there are fewer. They are
+// shown with the numbers that they have here.
 func (f *Frame) Tail(n int) *Frame {
 	if f == nil {
 		return nil
 	}
-	return f.take(span(f.rows-max(0, min(n, f.rows)), f.rows))
+	start := f.rows - max(0, min(n, f.rows))
+	g := f.take(column.Span(start, f.rows))
+	g.first = f.first + start
+	return g
+}
+
+// Rows returns the rows at the given positions, from 0, in the order given.
+func (f *Frame) Rows(rows ...int) (*Frame, error) {
+	if f == nil {
+		return nil, errNil
+	}
+	if at := slices.IndexFunc(rows, func(row int) bool { return row < 0 || row >= f.rows }); at >= 0 {
+		return nil, fmt.Errorf("frame: there is no row %d; the frame has %d, counted from 0", rows[at], f.rows)
+	}
+	return f.take(rows), nil
 }
 
 func (f *Frame) take(rows []int) *Frame {
-	g := f.withColumns(make([]column, len(f.columns)))
-	g.rows, g.lines = len(rows), take(f.lines, rows)
-	for j, c := range f.columns {
-		g.columns[j] = c.take(rows)
-	}
+	g := f.withColumns(takeRows(f.columns, rows))
+	g.rows, g.lines, g.first = len(rows), column.Take(f.lines, rows, 0), 0
 	return g
+}
+
+func takeRows(columns []column.Column, rows []int) []column.Column {
+	taken := make([]column.Column, len(columns))
+	eachColumn(len(columns), len(rows), func(j int) { taken[j] = columns[j].Take(rows) })
+	return taken
+}
+
+// eachColumn does work that is linear in the rows, and so too brief to interrupt, on all cores.
+func eachColumn(columns, rows int, work func(j int)) {
+	_ = parallel.For(context.Background(), columns, parallel.Grain(4*rows+1), func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			work(j)
+		}
+	})
 }
 
 // Select returns the named columns, in the order given.
@@ -43,12 +77,12 @@ func (f *Frame) Select(names ...string) (*Frame, error) {
 
 // Drop returns the frame without the named columns.
 func (f *Frame) Drop(names ...string) (*Frame, error) {
-	dropped, err := f.indices(names, func(column) bool { return false })
+	dropped, err := f.indices(names, func(column.Column) bool { return false })
 	if err != nil {
 		return nil, err
 	}
 	slices.Sort(dropped)
-	var kept []column
+	var kept []column.Column
 	for j, c := range f.columns {
 		if _, found := slices.BinarySearch(dropped, j); !found {
 			kept = append(kept, c)
@@ -64,7 +98,7 @@ func (f *Frame) Rename(from, to string) (*Frame, error) {
 		return nil, err
 	}
 	g := f.withColumns(slices.Clone(f.columns))
-	g.columns[j].name = to
+	g.columns[j].Name = to
 	return g.checkNames()
 }
 
@@ -76,7 +110,7 @@ func (f *Frame) Filter(keep func(row Row) bool) (*Frame, error) {
 	if keep == nil {
 		return nil, errors.New("frame: Filter needs a function, not nil")
 	}
-	reader := &rowReader{frame: f, text: map[string]column{}, numeric: map[string]column{}}
+	reader := &rowReader{frame: f, text: map[string]column.Column{}, numeric: map[string]column.Column{}}
 	var rows []int
 	for i := range f.rows {
 		if keep(Row{Index: i, reader: reader}) {
@@ -101,11 +135,11 @@ type Row struct {
 // rowReader remembers the columns that a filter has asked for, and its first mistake.
 type rowReader struct {
 	frame         *Frame
-	text, numeric map[string]column
+	text, numeric map[string]column.Column
 	err           error
 }
 
-func (r *rowReader) column(name string) (c column, ok bool) {
+func (r *rowReader) column(name string) (c column.Column, ok bool) {
 	if r == nil {
 		return c, false
 	}
@@ -127,22 +161,22 @@ func (r Row) Number(name string) float64 {
 	if !ok {
 		return math.NaN()
 	}
-	if !c.isNumeric() {
+	if !c.IsNumeric() {
 		if _, ok := r.reader.numeric[name]; !ok {
-			r.reader.numeric[name] = c.asNumbers()
+			r.reader.numeric[name] = asNumbers(c)
 		}
 		c = r.reader.numeric[name]
 	}
-	if c.isStray(r.Index) {
+	if c.IsStray(r.Index) {
 		r.reader.err = cmp.Or(r.reader.err, r.reader.frame.strayError(r.Index, c))
 	}
-	return c.numbers[r.Index]
+	return c.Numbers[r.Index]
 }
 
 // Text returns the value in a column as text, or "" if it is missing.
 func (r Row) Text(name string) string {
 	if c, ok := r.reader.column(name); ok {
-		return c.at(r.Index)
+		return c.At(r.Index)
 	}
 	return ""
 }

@@ -1,0 +1,75 @@
+package column
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxExactDigits is how many digits a whole number can have and still be sure
+// to survive as a float64, or in a spreadsheet.
+const MaxExactDigits = 15
+
+// Format writes the shortest text that reads back as v, and nothing for NaN.
+func Format(v float64) string { return string(AppendNumber(make([]byte, 0, 32), v)) }
+
+// AppendNumber appends what Format returns.
+func AppendNumber(text []byte, v float64) []byte {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return text
+	case size != 0 && size < 1e-5 || size >= 1e15:
+		return strconv.AppendFloat(text, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(text, v, 'f', -1, 64)
+}
+
+// IsCode reports digits whose spelling a float64 would lose: a postcode with a
+// leading zero, a phone number with a plus, or a long identity number.
+func IsCode(cell string) bool {
+	digits := strings.TrimLeft(cell, "+-")
+	return len(digits) > 1 && (digits[0] == '0' || len(digits) > MaxExactDigits || cell[0] == '+' && len(digits) > 8) && AllDigits(digits)
+}
+
+// AllDigits reports text that has nothing but the digits 0 to 9.
+func AllDigits(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return true
+}
+
+// HasNonASCII reports text that has a character outside ASCII.
+func HasNonASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
+}
+
+// Guard puts an apostrophe before text that a spreadsheet would run as a formula.
+func Guard(text string) string {
+	if startsLikeFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// Unguard undoes Guard.
+func Unguard(cell string) string {
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && startsLikeFormula(rest) {
+		return rest
+	}
+	return cell
+}
+
+// startsLikeFormula looks past apostrophes, so that removing one undoes adding one.
+func startsLikeFormula(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, "' \t\r\n"))
+	return strings.ContainsRune("=+-@＝＋－＠", first)
+}

@@ -1,0 +1,283 @@
+package reading
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/progress"
+)
+
+const (
+	pieceBytes = 1 << 18 // text that one worker parses at a time
+	batchBytes = 1 << 22 // text that is held at once
+)
+
+// errNeedsText says that a column taken for plain numbers held something else.
+// The gatherer has noted which, so a second attempt succeeds.
+var errNeedsText = errors.New("the file changed while it was being read")
+
+// gatherer collects the data rows of delimited text by column, on all cores.
+type gatherer struct {
+	dialect
+	layout   layout
+	options  Options
+	evidence marks
+	mark     byte   // the decimal mark of plain numbers; 0 admits only whole ones
+	plain    []bool // which columns are parsed on the spot
+}
+
+// piece is some whole lines, and what they hold.
+type piece struct {
+	scanner
+	columns []part
+	lines   []int32
+	short   []int32 // lines with too few fields
+	err     error
+}
+
+// part is a piece's share of a column.
+type part struct {
+	numbers   []float64 // if the column is plain
+	cells     [][]byte  // if not
+	needsText bool      // a cell is no plain number
+	bare      bool      // a cell is not in quotes
+}
+
+func newGatherer(l layout, d dialect, o Options) *gatherer {
+	g := &gatherer{dialect: d, layout: l, options: o, plain: make([]bool, len(l.names))}
+	for j := range l.names {
+		g.evidence.add(survey(column.Column{Text: column.NewText(columnOf(l.data, j))}).evidence(d.separator))
+	}
+	switch {
+	case o.Decimal != "":
+		g.mark = o.Decimal[0]
+	case d.exact:
+		g.mark = '.'
+	default:
+		g.mark = g.evidence.plainMark(d.separator)
+	}
+	if g.mark == d.separator[0] {
+		g.mark = 0
+	}
+	for j, name := range l.names {
+		g.plain[j] = !o.keepsText(name) && all(l.data, func(r record) bool {
+			_, ok := g.plainNumber([]byte(r.at(j)))
+			return ok
+		})
+	}
+	return g
+}
+
+// plainNumber reads a cell that is a plain number or missing.
+func (g *gatherer) plainNumber(cell []byte) (v float64, ok bool) {
+	if v, n := scanNumber(cell, g.mark); n > 0 && n == len(cell) {
+		return v, true
+	}
+	return math.NaN(), isMissingText(string(cell)) || slices.Contains(g.options.Missing, string(cell))
+}
+
+func (g *gatherer) gather(ctx context.Context, s *stream) (*draft, error) {
+	if err := s.skipLines(ctx, g.layout.firstLine-1); err != nil {
+		return nil, err
+	}
+	d := g.layout.draft()
+	d.separator, d.evidence, d.records = g.separator, g.evidence, g.exact
+	builders := make([]column.Builder, len(g.plain))
+	var pieces []*piece
+	for size := min(batchBytes, 2*int(s.file.Size())+1<<12); !s.ended || len(s.window) > 0; size = batchBytes {
+		if err := s.fill(max(size, 2*len(s.window))); err != nil {
+			return nil, err
+		}
+		firstLine, count := s.line, 0
+		for ; len(s.window) > 0; count++ {
+			text, err := s.records(pieceBytes, g.dialect)
+			if err != nil {
+				return nil, err
+			}
+			if len(text) == 0 {
+				break
+			}
+			if count == len(pieces) {
+				pieces = append(pieces, &piece{columns: make([]part, len(g.plain))})
+			}
+			pieces[count].scanner = scanner{dialect: g.dialect, data: text, line: s.line}
+			s.pass(len(text))
+		}
+		batch, share := pieces[:count], s.share()
+		if err := checkSize(len(d.Lines)+s.line-firstLine, len(g.plain)); err != nil {
+			return nil, err
+		}
+		if err := parallel.For(ctx, count, 1, func(k, _ int) { batch[k].err = g.parse(batch[k]) }); err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(g.store(ctx, d, builders, batch, share), progress.Report(ctx, "reading", int(100*share), 100)); err != nil {
+			return nil, err
+		}
+	}
+	return d, g.complete(d, builders, pieces)
+}
+
+// complete gives the draft its columns, or finds that some must be read again.
+func (g *gatherer) complete(d *draft, builders []column.Builder, pieces []*piece) (err error) {
+	d.Rows = len(d.Lines)
+	for j, name := range g.layout.names {
+		if slices.ContainsFunc(pieces, func(p *piece) bool { return p.columns[j].needsText }) {
+			g.plain[j], err = false, errNeedsText
+		}
+		d.Columns = append(d.Columns, builders[j].Column(name, d.Rows))
+		d.literal = append(d.literal, g.exact && all(pieces, func(p *piece) bool { return !p.columns[j].bare }))
+	}
+	return err
+}
+
+// store adds the pieces to the builders, which with them hold the given share of the file.
+func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builder, pieces []*piece, share float64) error {
+	rows := len(d.Lines)
+	for _, p := range pieces {
+		if p.err != nil {
+			return p.err
+		}
+		rows += len(p.lines)
+	}
+	// Reserving room for the whole file spares the copies of growing.
+	room := cap(d.Lines)
+	if rows > room {
+		room = rows + rows/4
+		if expected := int(1.05 * float64(rows) / max(share, 1e-3)); checkSize(expected, len(builders)) == nil {
+			room = max(expected, rows)
+		}
+	}
+	d.Lines = reserve(d.Lines, room)
+	for _, p := range pieces {
+		d.Lines, d.short = append(d.Lines, p.lines...), append(d.short, p.short...)
+	}
+	return parallel.For(ctx, len(builders), 1+len(builders)/16, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			b := &builders[j]
+			for _, p := range pieces {
+				if g.plain[j] {
+					b.Numbers = append(reserve(b.Numbers, room), p.columns[j].numbers...)
+					continue
+				}
+				codes := reserve(b.Codes, room)
+				for _, cell := range p.columns[j].cells {
+					codes = append(codes, b.CodeOfBytes(cell))
+				}
+				b.Codes = codes
+			}
+		}
+	})
+}
+
+// reserve makes room without touching it, as slices.Grow would.
+func reserve[T any](values []T, room int) []T {
+	if cap(values) >= room {
+		return values
+	}
+	return append(make([]T, 0, room), values...)
+}
+
+// parse fills a piece from its text.
+func (g *gatherer) parse(p *piece) error {
+	if err := checkText(p.data, p.line, g.options.Encoding); err != nil {
+		return err
+	}
+	p.truncate(0)
+	p.short = p.short[:0]
+	for !p.done() {
+		line, start := p.line, p.pos
+		if len(g.options.SkipLines) > 0 && g.options.skips(line) {
+			p.record()
+			continue
+		}
+		fields, filled, extra := g.parseRow(p)
+		if err := p.scanner.err(); err != nil {
+			return err
+		}
+		if filled && (fields < g.layout.fields || extra != "") {
+			again := scanner{dialect: g.dialect, data: p.data, pos: start}
+			switch r := again.record(); {
+			case r.isFence() || r.isComment() && r.filled() == 1:
+				filled = false
+			case extra == "":
+				p.short = append(p.short, int32(line))
+			case startsNote.MatchString(r.fields[0]): // prose, whose commas separate nothing
+				p.truncate(len(p.lines))
+				g.addCell(p, 0, []byte(strings.Join(r.fields, g.separator+" ")))
+				fields = 1
+			default:
+				return fmt.Errorf("line %d has more than the table's %d fields, starting with %s; put quotes around a value that contains %q, or check the Separator, SkipRows and SkipLines options", line, len(p.columns), column.Quote(extra), g.separator)
+			}
+		}
+		if !filled {
+			p.truncate(len(p.lines))
+			continue
+		}
+		for j := fields; j < len(p.columns); j++ {
+			g.addCell(p, j, nil)
+		}
+		p.lines = append(p.lines, int32(line))
+	}
+	return nil
+}
+
+// parseRow adds the fields of one record to their columns. It returns how many
+// there were, whether any held something, and the first that had no column.
+func (g *gatherer) parseRow(p *piece) (fields int, filled bool, extra string) {
+	simpleSeparator := len(g.separator) == 1 && g.separator != " "
+	for last := false; !last; fields++ {
+		if fields < len(p.columns) && g.plain[fields] {
+			start := p.pos
+			if v, n := scanNumber(p.data[start:], g.mark); n > 0 {
+				p.pos += n
+				if simpleSeparator && !p.done() && p.data[p.pos] == g.separator[0] {
+					p.pos++
+				} else if p.atDelimiter() {
+					last = p.passDelimiter()
+				} else {
+					p.pos = start
+				}
+				if p.pos != start {
+					c := &p.columns[fields]
+					c.numbers, filled = append(c.numbers, v), true
+					continue
+				}
+			}
+		}
+		var cell []byte
+		cell, last = p.field()
+		filled = filled || g.exact && p.wasQuoted || len(cell) > 0 && (cell[0]-'!' < 0x5e || trim(string(cell)) != "")
+		if fields < len(p.columns) {
+			g.addCell(p, fields, cell)
+		} else if extra == "" {
+			extra = trim(string(cell))
+		}
+	}
+	return fields, filled, extra
+}
+
+func (g *gatherer) addCell(p *piece, j int, cell []byte) {
+	c := &p.columns[j]
+	if !g.plain[j] {
+		c.cells, c.bare = append(c.cells, cell), c.bare || !p.wasQuoted
+		return
+	}
+	v, ok := g.plainNumber(cell)
+	c.numbers, c.needsText = append(c.numbers, v), c.needsText || !ok || g.exact && p.wasQuoted
+}
+
+// truncate cuts each column that is longer to the given number of rows.
+func (p *piece) truncate(rows int) {
+	for j := range p.columns {
+		c := &p.columns[j]
+		c.numbers, c.cells = c.numbers[:min(rows, len(c.numbers))], c.cells[:min(rows, len(c.cells))]
+	}
+	p.lines = p.lines[:rows]
+}
