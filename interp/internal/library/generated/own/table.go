@@ -293,6 +293,7 @@ var Packages = []table{
 		{Name: "Frame", Value: (*p6.Frame)(nil)},
 		{Name: "FromMatrix", Value: p6.FromMatrix},
 		{Name: "FromSet", Value: p6.FromSet},
+		{Name: "Groups", Value: (*p6.Groups)(nil)},
 		{Name: "Header", Value: (*p6.Header)(nil)},
 		{Name: "Options", Value: (*p6.Options)(nil)},
 		{Name: "Parse", Value: p6.Parse},
