@@ -50,4 +50,5 @@ for target in "$@"; do
 	fi
 	echo "built $name"
 done
-(cd "$dist" && shasum -a 256 eigenbook-* >SHA256SUMS)
+shopt -s nullglob
+(cd "$dist" && shasum -a 256 eigenbook-*.{tar.gz,zip,whl} >SHA256SUMS)
