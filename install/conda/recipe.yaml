@@ -4,7 +4,7 @@
 #     rattler-build build --recipe install/conda --target-platform win-64 --output-dir dist/conda
 context:
   wheel: ${{ env.get("EIGENBOOK_WHEEL") }}
-  version: ${{ wheel | split("/") | last | split("-") | list | batch(2) | first | last }}
+  version: ${{ (wheel | split("/") | last | split("-"))[1] }}
 
 package:
   name: eigenbook

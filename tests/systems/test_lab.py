@@ -81,8 +81,7 @@ class SetUp(unittest.TestCase):
         self.assertNotIn("[Y/n]", self.lab())
 
     def test_uv(self):
-        self.give("uv")
-        self.give_bare_python()
+        self.give("uv", "python%d.%d" % sys.version_info[:2])  # a name that only uv looks for
         said = self.lab("--yes")
         self.assertRegex(said, r"(?s)uv pip install.*the stand-in runs")
         self.assertNotIn("failed", said)

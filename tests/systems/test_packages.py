@@ -22,24 +22,22 @@ def run(*argv, **options):
 
 
 class Packages(unittest.TestCase):
-    def check(self, prefix):
+    def check(self, prefix, **settings):
         alone = {"HOME": os.environ["HOME"], "PATH": str(prefix / "bin")}
         self.assertIn("v0.0.0-test", run("eigenbook", "version", env=alone))
         run("eigenbook", "course", prefix / "course", env=alone)
         chapter = prefix / "course/02-pca.ipynb"
-        # Not activated, and with the tests' own nbclient.
-        borrowed = {**alone, "PATH": "", "PYTHONPATH": sysconfig.get_path("purelib")}
-        run(prefix / "bin/python", "-c", EXECUTE, chapter, env=borrowed)
+        run(prefix / "bin/python", "-c", EXECUTE, chapter, env={**alone, "PATH": "", **settings})  # not activated
         self.assertIn("4.8427", chapter.read_text())
         self.assertTrue(figures(nbformat.read(chapter, 4)))
-        return borrowed
 
     def test_wheel(self):
         prefix = Path("虚拟 环境").resolve()
         run(sys.executable, "-m", "venv", "--without-pip", prefix)
         pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python"]
         run(*pip, "install", "--no-index", WHEEL)
-        borrowed = self.check(prefix)
+        borrowed = {"HOME": os.environ["HOME"], "PYTHONPATH": sysconfig.get_path("purelib")}  # the tests' own Jupyter
+        self.check(prefix, **borrowed)
         # lab finds the environment's JupyterLab, and makes no second copy of the kernel.
         self.assertRegex(run(prefix / "bin/eigenbook", "lab", "--", "--version", env=borrowed), r"\n4\.\d+\.\d+\n")
         self.assertFalse(list(Path.home().glob(".local/share/jupyter/kernels/*")))
@@ -56,7 +54,7 @@ class Packages(unittest.TestCase):
         run("rattler-build", "build", "--recipe", recipe, "--output-dir", "built", "--package-format", "conda:1", env={**os.environ, "EIGENBOOK_WHEEL": WHEEL})
         python = "python=%d.%d" % sys.version_info[:2]
         channels = ["--override-channels", "--channel", Path("built").resolve(), "--channel", "conda-forge"]
-        run("micromamba", "create", "--yes", "--prefix", prefix, *channels, "eigenbook", python)
+        run("micromamba", "create", "--yes", "--prefix", prefix, *channels, "eigenbook", python, "nbclient")
         self.check(prefix)
 
 

@@ -12,6 +12,8 @@ from support import EIGENBOOK, PATIENCE, Kernel, figures, gone, wait_until, writ
 
 PREFIX = Path.home() / "wine"
 WORK = PREFIX / "drive_c/张三 的作业"
+WAITER = WORK / f"wait{os.getpid()}.go"
+WAIT = '!"Z:' + EIGENBOOK.replace("/", "\\") + f'" run {WAITER.name}'
 os.environ.update(WINEPREFIX=str(PREFIX), WINEDEBUG="-all", WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=")
 os.environ.update(LOCPATH=str(Path.home()), LC_ALL="zh_CN.UTF-8")
 
@@ -34,6 +36,7 @@ def setUpModule():
     dll = PREFIX / "drive_c/windows/system32/bcryptprimitives.dll"
     subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", "-o", dll, Path(__file__).with_name("prng.c")], check=True)
     WORK.mkdir()
+    WAITER.write_text('import "time"\nfmt.Println("started")\ntime.Sleep(time.Hour)')
 
 
 class Commands(unittest.TestCase):
@@ -76,12 +79,13 @@ class Session(unittest.TestCase):
 
     def test_interrupt_keeps_the_variables(self):
         self.kernel.run("k := 7")
-        for code in ['fmt.Println("started")\nfor {}', "!echo started & ping -n 600 127.0.0.1"]:
+        for code in ['fmt.Println("started")\nfor {}', WAIT]:
             request = self.kernel.start(code)
+            self.assertEqual(bool(waiters()), code == WAIT)
             self.kernel.manager.interrupt_kernel()
             self.assertEqual(self.kernel.collect(request).reply["status"], "error")
             self.assertEqual(self.kernel.run("k").value, "7")
-        wait_until(lambda: not pings())
+        wait_until(lambda: not waiters())
 
     def test_input(self):
         request = self.kernel.client.execute('var name string\nfmt.Scan(&name)\nfmt.Println("你好，" + name)', allow_stdin=True)
@@ -103,15 +107,15 @@ class Session(unittest.TestCase):
         self.assertIn("exit status 3", self.kernel.run("!exit 3").reply["evalue"])
 
     def test_commands_end_with_a_killed_kernel(self):
-        self.kernel.start("!echo started & ping -n 600 127.0.0.1")
-        wait_until(pings)
+        self.kernel.start(WAIT)
+        self.assertTrue(waiters())
         psutil.Process(self.kernel.manager.provisioner.pid).kill()
-        wait_until(lambda: not pings())
+        wait_until(lambda: not waiters())
 
 
-def pings():
-    ping = (p for p in psutil.process_iter(["name", "environ"]) if p.info["name"].lower() == "ping.exe")
-    return [p for p in ping if (p.info["environ"] or {}).get("WINEPREFIX") == str(PREFIX) and not gone(p)]
+def waiters():
+    """The processes that WAIT has started."""
+    return [p for p in psutil.process_iter(["cmdline"]) if WAITER.name in " ".join(p.info["cmdline"] or []) and not gone(p)]
 
 
 if __name__ == "__main__":
