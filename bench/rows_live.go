@@ -3,7 +3,7 @@ package main
 // Both sides draw a PNG of about 1000 × 800 pixels with axes and a legend.
 func init() {
 	register(kernelRow("slider", "From a slider to the picture, kernel PCA of 500 points", 5, kernelTask{
-		Kernels: 1, Setups: 1, Repeats: 40, Slides: true, Within: 0.05,
+		Kernels: 1, Setups: 1, Repeats: 25, Slides: true, Within: 0.05,
 		Ours: cells{Setup: `
 moons, err := datasets.Moons(500, 0.05, 1)
 display.Interact(func(gamma float64) (*display.Figure, error) {

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"io"
 
+	"git.sr.ht/~sbinet/gg"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -49,8 +50,14 @@ func (d Drawing) drawOn(s *surface) error {
 
 // Image draws d at the given number of pixels to the inch.
 func (d Drawing) Image(ctx context.Context, dpi int) (*image.RGBA, error) {
-	c := vgimg.NewWith(vgimg.UseWH(d.Size.X, d.Size.Y), vgimg.UseDPI(dpi))
-	pixels := &Pixels{ctx: ctx, image: c.Image().(*image.RGBA), topLeft: vg.Point{Y: d.Size.Y}, scale: vg.Length(dpi) / vg.Inch}
+	// Left to itself, vgimg makes the image twice.
+	dots := func(length vg.Length) int { return int(length/vg.Inch*vg.Length(dpi) + 0.5) }
+	img := image.NewRGBA(image.Rect(0, 0, dots(d.Size.X), dots(d.Size.Y)))
+	pen := gg.NewContextForRGBA(img)
+	pen.SetLineCapButt()
+	pen.InvertY()
+	c := vgimg.NewWith(vgimg.UseImageWithContext(img, pen), vgimg.UseDPI(dpi))
+	pixels := &Pixels{ctx: ctx, image: img, topLeft: vg.Point{Y: d.Size.Y}, scale: vg.Length(dpi) / vg.Inch}
 	return pixels.image, d.drawOn(&surface{c, ctx, pixels})
 }
 
@@ -60,7 +67,7 @@ func (d Drawing) PNG(ctx context.Context, dpi int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodePNG(img, dpi), nil
+	return encodePNG(ctx, img, dpi)
 }
 
 // SVG returns d as an SVG file.
