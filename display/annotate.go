@@ -14,7 +14,7 @@ import (
 const maxLabels = 1000
 
 // Labels writes a name beside each point, or under each image of [Images].
-// Empty names are skipped.
+// Empty names are skipped, and no names at all take off those of the rows.
 func (f *Figure) Labels(names ...string) *Figure {
 	return f.changeEach("Labels", func(f *Figure) error {
 		if f.tiles != nil {
@@ -23,7 +23,7 @@ func (f *Figure) Labels(names ...string) *Figure {
 		if f.points == nil {
 			return errors.New("this figure has no points; Note writes text anywhere")
 		}
-		if len(names) != len(f.points.X) {
+		if len(names) > 0 && len(names) != len(f.points.X) {
 			return fmt.Errorf("%d names for %d points", len(names), len(f.points.X))
 		}
 		if n := len(slices.DeleteFunc(slices.Clone(names), func(s string) bool { return s == "" })); n > maxLabels {

@@ -140,7 +140,8 @@ func componentNames(axes labeled.Axes, withShares bool) []string {
 }
 
 // Loadings draws a heat map of each variable's weight in each component. It
-// takes a result such as PCA's, or a matrix of variables × components.
+// takes a result such as PCA's, or a matrix of variables × components. Of more
+// than 100 variables it draws the heaviest in each component.
 func Loadings(result any) *Figure {
 	return newFigure("Loadings", func(f *Figure) error {
 		var axes labeled.Axes
@@ -154,10 +155,38 @@ func Loadings(result any) *Figure {
 		if _, _, err := dims(axes.Loadings); err != nil {
 			return err
 		}
-		if err := f.heatmap(axes.Loadings, axes.Variables, componentNames(axes, false)); err != nil {
+		weights, variables, err := f.heaviestVariables(axes)
+		if err != nil {
+			return err
+		}
+		if err := f.heatmap(weights, variables, componentNames(axes, false)); err != nil {
 			return err
 		}
 		f.chart.Legend.Scale.Centre()
 		return nil
 	})
+}
+
+// heaviestVariables returns the loadings to draw, and their variables' names.
+func (f *Figure) heaviestVariables(axes labeled.Axes) (mat.Matrix, []string, error) {
+	const mostVariables, drawn = 100, 40
+	variables, components := axes.Loadings.Dims()
+	if variables <= mostVariables {
+		return axes.Loadings, axes.Variables, nil
+	}
+	ranking, err := labeled.Heaviest(axes.Loadings, max(drawn/components, 1))
+	if err != nil {
+		return nil, nil, err
+	}
+	all, seen := namesOrNumbers(axes.Variables, variables), map[int]bool{}
+	var names []string
+	var weights []float64
+	for _, w := range slices.Concat(ranking.Weights...) {
+		if !seen[w.Variable] {
+			seen[w.Variable] = true
+			names, weights = append(names, all[w.Variable]), append(weights, mat.Row(nil, w.Variable, axes.Loadings)...)
+		}
+	}
+	f.chart.Notes = append(f.chart.Notes, locale.Sprintf("The %d heaviest of %d variables.", len(names), variables))
+	return mat.NewDense(len(names), components, weights), names, nil
 }

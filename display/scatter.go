@@ -20,7 +20,8 @@ import (
 //
 // The axes have one scale, so that shapes and distances are true, unless the
 // columns are plainly in different units; [Figure.EqualAxes] decides outright.
-// Rows with a NaN are left out, and counted under the figure.
+// Rows with a NaN are left out, and counted under the figure. If there are at
+// most 40 and they have names, those are written beside them.
 func Scatter(points mat.Matrix, by any) *Figure {
 	return newFigure("Scatter", func(f *Figure) error { return f.scatter(points, by) })
 }
@@ -40,8 +41,16 @@ func (f *Figure) scatter(points mat.Matrix, by any) error {
 		f.chart.Aspect = chart.EqualRanges
 		f.suitSizeToRanges()
 	}
+	if len(xy[0]) <= maxNamedPoints {
+		if names := labeled.RowNames(points); names != nil {
+			f.Labels(names...)
+		}
+	}
 	return nil
 }
+
+// maxNamedPoints is how many rows leave room for their names.
+const maxNamedPoints = 40
 
 // suitSizeToRanges makes a figure with equal axes wide if its data is.
 func (f *Figure) suitSizeToRanges() {

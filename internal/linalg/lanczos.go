@@ -92,6 +92,7 @@ type lanczos struct {
 	projected Dense // basis · op · basisᵀ
 	size      int   // rows of basis to which op has been applied; the next block follows them
 	coupling  Dense // op · (last block) = (its part in the basis) + coupling · (next block)
+	kept      int   // rows of basis that the last restart left
 	random    *rand.Rand
 }
 
@@ -163,14 +164,20 @@ func (l *lanczos) orthonormalizeNext(ctx context.Context) (Dense, error) {
 	b := l.op.Block
 	known, next := l.basis.RowRange(0, l.size), l.basis.RowRange(l.size, l.size+b)
 	first := New[float64](b, l.size)
-	overlap, factor := first, l.coupling
+	// But for rounding, the block overlaps only the two before it, or right after
+	// a restart all that were kept. The first pass need look no further.
+	from := 0
+	if l.size > l.kept+b {
+		from = l.size - 2*b
+	}
+	overlap, factor, against := first.ColRange(from, l.size), l.coupling, known.RowRange(from, l.size)
 	// One pass leaves an error in proportion to what it removed, so passes
 	// go on until one removes little from vectors that began with length 1.
 	for pass := 0; pass < 8; pass++ {
-		if err := Gemm(ctx, 1, next, known.T(), 0, overlap); err != nil {
+		if err := Gemm(ctx, 1, next, against.T(), 0, overlap); err != nil {
 			return first, err
 		}
-		if err := Gemm(ctx, -1, overlap, known, 1, next); err != nil {
+		if err := Gemm(ctx, -1, overlap, against, 1, next); err != nil {
 			return first, err
 		}
 		shortest := l.gramSchmidt(next, factor)
@@ -180,7 +187,7 @@ func (l *lanczos) orthonormalizeNext(ctx context.Context) (Dense, error) {
 		if pass > 0 && shortest > 0.5 {
 			return first, nil
 		}
-		overlap, factor = New[float64](b, l.size), New[float64](b, b)
+		overlap, factor, against = New[float64](b, l.size), New[float64](b, b), known
 	}
 	return first, ErrNoConvergence
 }
@@ -240,7 +247,7 @@ func (l *lanczos) restart(ctx context.Context, ritz Eigen) error {
 	}
 	Copy(l.basis.RowRange(0, kept.Rows), kept)
 	Copy(l.basis.RowRange(kept.Rows, kept.Rows+l.op.Block), l.basis.RowRange(l.size, l.size+l.op.Block))
-	l.size = kept.Rows
+	l.size, l.kept = kept.Rows, kept.Rows
 	clear(l.projected.Data)
 	for i, v := range ritz.Values {
 		l.projected.Set(i, i, v)

@@ -1,6 +1,10 @@
 package labeled
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // gonum allows a receiver to be its own argument, as in X.Scale(2, X), but
 // recognises the case by comparing pointers, and panics on a wrapper that
@@ -66,4 +70,28 @@ func (m *Matrix) Product(factors ...mat.Matrix) {
 		plain[i] = unwrap(factor)
 	}
 	m.Dense.Product(plain...)
+}
+
+// PermuteRows reorders the rows as gonum does, and their names with them.
+func (m *Matrix) PermuteRows(p []int, inverse bool) {
+	m.Dense.PermuteRows(p, inverse)
+	m.names.rows = permuted(m.RowNames(), p, inverse)
+}
+
+// PermuteCols reorders the columns as gonum does, and their names with them.
+func (m *Matrix) PermuteCols(p []int, inverse bool) {
+	m.Dense.PermuteCols(p, inverse)
+	m.names.columns = permuted(m.ColumnNames(), p, inverse)
+}
+
+func permuted(names []string, p []int, inverse bool) []string {
+	moved := slices.Clone(names)
+	for i := range names {
+		if inverse {
+			moved[p[i]] = names[i]
+		} else {
+			moved[i] = names[p[i]]
+		}
+	}
+	return moved
 }

@@ -1,13 +1,11 @@
 package sparse
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 )
 
 // Words splits a document as scikit-learn's CountVectorizer does: into runs of
@@ -38,9 +36,19 @@ func CharacterPairs(document string) (words []string) {
 }
 
 func runs(document string) []string {
-	return strings.FieldsFunc(cases.Lower(language.Und).String(document), func(r rune) bool {
+	return strings.FieldsFunc(lower(document), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_'
 	})
+}
+
+var finalSigma = regexp.MustCompile(`(\pL)Σ(\PL|$)`)
+
+// lower is strings.ToLower with the two special cases of Unicode that Python has.
+func lower(text string) string {
+	if strings.ContainsRune(text, 'Σ') {
+		text = finalSigma.ReplaceAllString(text, "${1}ς${2}")
+	}
+	return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307"))
 }
 
 func isOneCharacter(word string) bool {

@@ -67,3 +67,28 @@ func choose[F any](twin bool, portable, native F) F {
 	}
 	return native
 }
+
+func TestSparseGramEqualsItsTwin(t *testing.T) {
+	const rows, cols = 40, 9
+	random := rand.New(rand.NewPCG(1, 1))
+	whole := func(n int) (values []float64) { // whose sums are exact in any order
+		for range n {
+			values = append(values, float64(random.IntN(19)-9))
+		}
+		return values
+	}
+	start, index := []int{0}, []int32(nil)
+	for row := range rows {
+		for _, j := range random.Perm(cols)[:row%cols] {
+			index = append(index, int32(j))
+		}
+		start = append(start, len(index))
+	}
+	value, u, shift, x, got := whole(len(index)), whole(rows-3), [4]float64(whole(4)), whole(4*cols), whole(4*cols)
+	want := slices.Clone(got)
+	var wantBack [4]float64
+	sparseGramGo(start[3:], index, value, u, &shift, x, want, &wantBack)
+	if back := SparseGram(start[3:], index, value, u, shift, x, got); back != wantBack || !slices.Equal(got, want) {
+		t.Errorf("got %v and %v, want %v and %v", got, back, want, wantBack)
+	}
+}
