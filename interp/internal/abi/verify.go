@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"runtime/debug"
@@ -18,6 +19,7 @@ var mirrors = []struct {
 	{"method lists", methodListsAgree},
 	{"struct and interface descriptors", membersAgree},
 	{"interface values", interfacesAgree},
+	{"caches of methods", cachesAgree},
 	{"map iterators", iteratorsAgree},
 	{"goroutines", goroutinesAgree},
 	{"read-write locks", locksAgree},
@@ -127,4 +129,28 @@ func locksAgree() bool {
 	claims := func(l *sync.RWMutex) [2]bool { writer, reader := Claims(l); return [2]bool{writer, reader} }
 	return written.TryLock() && read.TryRLock() &&
 		claims(&free) == [2]bool{} && claims(&written) == [2]bool{true, false} && claims(&read) == [2]bool{false, true}
+}
+
+// cachesAgree gives a type a method after the runtime, a type assertion and encoding/json have noted that it has none.
+func cachesAgree() bool {
+	d := Declare(Outline{String: "abi.probe", PkgPath: "abi", Kind: reflect.Int, Layout: reflect.TypeFor[int]()})
+	d.Define(reflect.TypeFor[int]())
+	value := reflect.Zero(d.Type()).Interface()
+	ask := func() (marshals bool, text string) {
+		for range 20000 { // an assertion notes one answer in a thousand
+			_, marshals = value.(json.Marshaler)
+		}
+		data, _ := json.Marshal(value)
+		return marshals, string(data)
+	}
+	ask()
+	marshal := func(*int) ([]byte, error) { return []byte("7"), nil }
+	stub, err := NewStub(new(FuncPointer(reflect.ValueOf(marshal))))
+	methods := []Method{{Name: "MarshalJSON", Signature: reflect.TypeFor[func() ([]byte, error)](), Direct: stub, ViaInterface: stub}}
+	d.SetMethods(methods, methods)
+	if err != nil || MethodsChanged([]*Declared{d}) != nil {
+		return false
+	}
+	marshals, text := ask()
+	return marshals && text == "7"
 }
