@@ -10,7 +10,7 @@ import (
 	"github.com/eigenbook/eigenbook/interp/internal/randomgo"
 )
 
-var sessions = flag.Uint64("sessions", 30, "how many random sessions to compare with the compiler, from -seed on; a process has room for 200")
+var sessions = flag.Uint64("sessions", 24, "how many random sessions to compare with the compiler, from -seed on; a process has room for 100")
 
 func TestTypesKeepTheirIdentity(t *testing.T) {
 	for name, transcript := range readTranscripts(t, "testdata/identity.txt") {
@@ -63,13 +63,14 @@ func TestRandomSessions(t *testing.T) {
 				checkSession(t, s, wants, tiers)
 			})
 		}
-		check("interpreted", never)
+		check("yaegi", onlyYaegi)
+		check("portable", onlyPortable)
 		// A build takes a quarter of a second, and a session has some twenty cells.
 		if *everyProgram || seed%60 == 1 {
 			check("native", always)
 		}
 		if *everyProgram || seed%60 == 2 {
-			check("mixed", never, always)
+			check("mixed", onlyYaegi, always, onlyPortable)
 		}
 	}
 }

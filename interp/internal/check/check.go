@@ -25,7 +25,7 @@ type Cell struct {
 	MustSucceed map[token.Pos]bool
 	// MustBeRead does likewise where it depends on the path taken, and gives the error's variable a number from 1.
 	MustBeRead map[token.Pos]int
-	// Promoted holds the calls within function literals whose method comes from an embedded field.
+	// Promoted holds the places where function literals use a method that comes from an embedded field.
 	Promoted map[token.Pos]*types.Selection
 	// Notes are advice about code that is valid, but unlikely to be what was meant.
 	Notes []string
@@ -184,7 +184,7 @@ func (p *plan) finish(parameters map[string]string) (*Cell, error) {
 	p.record(cell)
 	p.noteStores(cell)
 	cell.own, cell.instances = p.own, p.instancesIn(cell)
-	cell.Promoted, cell.Notes = promotedCalls(cell), p.printNotes(second)
+	cell.Promoted, cell.Notes = promotedMethods(cell), p.printNotes(second)
 	p.requireReads(cell, unread)
 	return cell, nil
 }

@@ -7,33 +7,41 @@ import (
 	"slices"
 )
 
-// instances holds the type arguments that generic functions have been given, by function and by key.
+// instances holds the uses of generic functions and methods, by title and by key.
 //
 // go/ssa makes an instance only where code names it, and no later cell checks a
 // closure or a running statement again. So the package of a generic function
 // names all of its earlier instances, in a function that nothing calls.
-type instances map[string]map[string][]types.Type
+type instances map[string]map[string]instance
 
-func (all instances) add(name, key string, arguments []types.Type) {
+type instance struct {
+	receiver  types.Type // nil for a function
+	arguments []types.Type
+}
+
+func (all instances) add(name, key string, use instance) {
 	if all[name] == nil {
-		all[name] = map[string][]types.Type{}
+		all[name] = map[string]instance{}
 	}
-	all[name][key] = arguments
+	all[name][key] = use
 }
 
 // earlierInstances returns that function, or nothing.
 func (p *plan) earlierInstances(sp speller) []ast.Decl {
 	var named []ast.Expr
 	for _, d := range p.decls {
-		if f := d.function(); f == nil || f.Recv != nil || f.Type.TypeParams == nil || d.health == unusable || p.withoutInstances {
+		if f := d.function(); f == nil || f.Type.TypeParams == nil || d.health == unusable || p.withoutInstances {
 			continue
 		}
-		for _, key := range slices.Sorted(maps.Keys(p.instances[d.name])) {
-			instance := &ast.IndexListExpr{X: ast.NewIdent(d.name)}
-			for _, argument := range p.instances[d.name][key] {
-				instance.Indices = append(instance.Indices, sp.spell(argument))
+		for _, key := range slices.Sorted(maps.Keys(p.instances[d.title()])) {
+			use, spelled := p.instances[d.title()][key], &ast.IndexListExpr{X: ast.NewIdent(d.name)}
+			if use.receiver != nil {
+				spelled.X = &ast.SelectorExpr{X: &ast.ParenExpr{X: sp.spell(use.receiver)}, Sel: ast.NewIdent(d.name)}
 			}
-			named = append(named, instance)
+			for _, argument := range use.arguments {
+				spelled.Indices = append(spelled.Indices, sp.spell(argument))
+			}
+			named = append(named, spelled)
 		}
 	}
 	if named == nil {
@@ -62,13 +70,18 @@ func (p *plan) instancesIn(c *Cell) instances {
 		for n := range ast.Preorder(d) {
 			id, _ := n.(*ast.Ident)
 			fn, ok := c.Info.Uses[id].(*types.Func)
-			if arguments := slices.Collect(c.Info.Instances[id].TypeArgs.Types()); ok && arguments != nil && c.Package.Scope().Lookup(id.Name) == fn {
-				key := ""
-				for _, argument := range arguments {
-					key += p.Key(argument) + ","
-				}
-				found.add(id.Name, key, arguments)
+			use := instance{arguments: slices.Collect(c.Info.Instances[id].TypeArgs.Types())}
+			if !ok || use.arguments == nil || fn.Pkg().Path() != Path {
+				continue
 			}
+			title, key := fn.Name(), ""
+			if receiver := fn.Signature().Recv(); receiver != nil {
+				use.receiver, title, key = receiver.Type(), MethodTitle(receiver.Type(), title), p.Key(receiver.Type())
+			}
+			for _, argument := range use.arguments {
+				key += "," + p.Key(argument)
+			}
+			found.add(title, key, use)
 		}
 	}
 	return found

@@ -192,16 +192,16 @@ func schedule(items []*item) (statements []ast.Stmt) {
 		}
 		switch it := items[i]; {
 		case it.movable:
-			initialise(withNeeds(items[i:end]))
+			initialise(withNeeds(items[i:end], nil))
 		case it.isInit:
 			inits = append(inits, it)
 		default:
-			initialise(withNeeds(available(it.needs)))
+			initialise(withNeeds(nil, it.needs))
 			run(it)
 		}
 		// An init function also waits for the := variables that it uses.
 		for i = max(end, i+1); len(inits) > 0 && (i == len(items) || !inits[0].waits(map[*item]bool{})); inits = inits[1:] {
-			initialise(withNeeds(available(inits[0].needs)))
+			initialise(withNeeds(nil, inits[0].needs))
 			run(inits[0])
 		}
 	}
@@ -213,25 +213,21 @@ func (it *item) isReady() bool {
 }
 
 // waits reports whether an item depends on a statement that has yet to run.
-func (it *item) waits(seen map[*item]bool) bool {
-	if seen[it] {
-		return false
+func (it *item) waits(known map[*item]bool) bool {
+	if _, ok := known[it]; !ok {
+		known[it] = false // for a cycle
+		known[it] = slices.ContainsFunc(it.needs, func(need *item) bool { return !need.done && (!need.movable || need.waits(known)) })
 	}
-	seen[it] = true
-	return slices.ContainsFunc(it.needs, func(need *item) bool { return !need.done && (!need.movable || need.waits(seen)) })
+	return known[it]
 }
 
-// available returns those of some variables that can be initialised ahead of their place.
-func available(items []*item) []*item {
-	return slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.done || !it.movable || it.waits(map[*item]bool{}) })
-}
-
-// withNeeds returns some variables and the available ones that they need, less those that have run.
-func withNeeds(wanted []*item) (group []*item) {
-	seen := map[*item]bool{}
-	for work := slices.Clone(wanted); len(work) > 0; work = work[1:] {
-		if it := work[0]; !seen[it] && !it.done {
-			seen[it], group, work = true, append(group, it), append(work, available(it.needs)...)
+// withNeeds returns the variables that have yet to run, of some that are due and
+// some that are needed. It adds what they need, and leaves out what has to wait.
+func withNeeds(due, needed []*item) (group []*item) {
+	seen, waiting := map[*item]bool{}, map[*item]bool{}
+	for i, work := 0, slices.Concat(due, needed); i < len(work); i++ {
+		if it := work[i]; !seen[it] && !it.done && it.movable && (i < len(due) || !it.waits(waiting)) {
+			seen[it], group, work = true, append(group, it), append(work, it.needs...)
 		}
 	}
 	return group

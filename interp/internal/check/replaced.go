@@ -84,20 +84,27 @@ func (s *Scope) noteReplacedTypes(c *Cell) {
 	}
 }
 
-// promotedCalls finds the function literals' calls of methods that come from embedded fields, by opening parenthesis.
-func promotedCalls(c *Cell) map[token.Pos]*types.Selection {
-	calls := map[token.Pos]*types.Selection{}
+// promotedMethods finds where function literals use a method that comes from an embedded field.
+// Each is listed by its name and, if it is called, by the call's opening parenthesis.
+func promotedMethods(c *Cell) map[token.Pos]*types.Selection {
+	found := map[token.Pos]*types.Selection{}
+	note := func(pos token.Pos, e ast.Expr) {
+		selector, _ := ast.Unparen(e).(*ast.SelectorExpr)
+		if sel := c.Info.Selections[selector]; sel != nil && sel.Kind() != types.FieldVal && len(sel.Index()) > 1 {
+			found[pos] = sel
+		}
+	}
 	for literal := range outermost[*ast.FuncLit](c.File) {
 		for n := range ast.Preorder(literal) {
-			if call, ok := n.(*ast.CallExpr); ok {
-				selector, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-				if sel := c.Info.Selections[selector]; sel != nil && sel.Kind() != types.FieldVal && len(sel.Index()) > 1 {
-					calls[call.Lparen] = sel
-				}
+			switch n := n.(type) {
+			case *ast.CallExpr:
+				note(n.Lparen, n.Fun)
+			case *ast.SelectorExpr:
+				note(n.Sel.Pos(), n)
 			}
 		}
 	}
-	return calls
+	return found
 }
 
 // keepLocalTypes lets the types inside a function that is checked again keep their identities, if they are unchanged.

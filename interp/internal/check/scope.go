@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -136,10 +137,13 @@ func (s *Scope) Commit(c *Cell) (rebound []Rebinding) {
 		if b.problem == "" {
 			delete(s.instances, name)
 		}
+		for _, method := range cmp.Or(b.decl, new(decl)).methods {
+			delete(s.instances, method.title())
+		}
 	}
 	for name, lists := range c.instances {
-		for key, arguments := range lists {
-			s.instances.add(name, key, arguments)
+		for key, use := range lists {
+			s.instances.add(name, key, use)
 		}
 	}
 	for v := range c.stored {

@@ -32,7 +32,7 @@ func (b *builder) call(c *ssa.CallCommon) []expr {
 	if builtin, ok := c.Value.(*ssa.Builtin); ok {
 		return b.builtin(builtin.Name(), c)
 	}
-	b.guardPromotion(c)
+	b.guardPromotion(c.Pos())
 	if c.IsInvoke() {
 		return b.invoke(c)
 	}

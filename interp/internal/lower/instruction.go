@@ -67,6 +67,7 @@ func (b *builder) value(v ssa.Value) expr {
 	case *ssa.TypeAssert:
 		return b.typeAssert(v)
 	case *ssa.MakeClosure:
+		b.guardPromotion(v.Pos())
 		return b.closure(b.function(v.Fn.(*ssa.Function)), b.useAll(v.Bindings...))
 	case *ssa.Field:
 		return field(b.unconstant(b.use(v.X)), b.eraser.Field(v.X.Type(), v.Field))

@@ -2,10 +2,9 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/check"
@@ -21,12 +20,12 @@ type promotion struct {
 
 func fieldsTo(index []int) []int { return index[:max(0, len(index)-1)] }
 
-// guardPromotion makes a call fail once its method has been hidden, if no later cell will check the call again.
-func (b *builder) guardPromotion(c *ssa.CallCommon) {
-	if b.Program.cell == nil || b.Program.cell.Promoted[c.Pos()] == nil {
+// guardPromotion makes a call or a method value fail once its method has been hidden, if no later cell will check it again.
+func (b *builder) guardPromotion(pos token.Pos) {
+	if b.Program.cell == nil || b.Program.cell.Promoted[pos] == nil {
 		return
 	}
-	sel := b.Program.cell.Promoted[c.Pos()]
+	sel := b.Program.cell.Promoted[pos]
 	key := fmt.Sprint(b.scope.Key(sel.Recv()), sel.Obj().Name(), fieldsTo(sel.Index()))
 	if b.history.promotions[key] == nil {
 		b.history.promotions[key] = &promotion{Selection: sel}

@@ -77,11 +77,11 @@ func (p *Program) refreshMethods(names map[int]*types.TypeName) {
 			continue
 		}
 		sel := types.NewMethodSet(p.scope.Newest(v.receiver)).Lookup(v.function.Pkg(), v.function.Name())
-		// An instance of a generic method gets new code from a caller that is checked again, or not at all.
+		// An instance of a generic method gets new code from a caller that is checked again, which takes it off the list.
 		generic := v.function.Signature().TypeParams().Len() > 0
 		if sel != nil && !generic && sel.Type().(*types.Signature).TypeParams().Len() == 0 && p.scope.Key(sel.Type()) == p.scope.Key(v.function.Type()) {
 			p.Method(sel)
-		} else if edited := sel == nil || sel.Obj().Pos() != v.function.Pos(); edited || !generic {
+		} else {
 			s.origin, p.history.lost[&s.Slot] = nil, p.Failing(s.Signature, check.Replaced(check.MethodTitle(v.receiver, v.function.Name())))
 		}
 	}

@@ -84,6 +84,9 @@ func takesShapes(fn *types.Func, signature reflect.Type) bool {
 	if dir, pkg := path.Split(fn.Pkg().Path()); dir != "gonum.org/v1/gonum/" || !slices.Contains([]string{"mat", "floats", "stat"}, pkg) {
 		return false
 	}
+	if slices.ContainsFunc([]string{"Copy", "Clone", "Equal", "Same"}, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) }) {
+		return false
+	}
 	shaped := 0
 	for t := range signature.Ins() {
 		if t == reflect.TypeFor[[]float64]() || t == reflect.TypeFor[[]mat.Matrix]() || t.Implements(reflect.TypeFor[mat.Matrix]()) {

@@ -18,8 +18,6 @@ func (f *watched) typed(code any) any {
 		return watch2Result(f, code)
 	case func(int, floats) *mat.VecDense:
 		return watch2Result(f, code)
-	case func(*mat.VecDense, mat.Vector) int:
-		return watch2Result(f, code)
 	case func(*mat.Dense, mat.Matrix, mat.Matrix):
 		return watch3(f, code)
 	case func(*mat.Dense, float64, mat.Matrix):
@@ -44,9 +42,15 @@ func (f *watched) typed(code any) any {
 		return watch3Result(f, code)
 	case func(floats, int, mat.Matrix) floats:
 		return watch3Result(f, code)
+	case func(mat.Vector, mat.Matrix, mat.Vector) float64:
+		return watch3Result(f, code)
 	case func(int, int, floats) *mat.Dense:
 		return watch3Result(f, code)
 	case func(*mat.VecDense, mat.Vector, float64, mat.Vector):
+		return watch4(f, code)
+	case func(*mat.Dense, float64, mat.Vector, mat.Vector):
+		return watch4(f, code)
+	case func(*mat.SymDense, mat.Symmetric, float64, mat.Vector):
 		return watch4(f, code)
 	case func(floats, floats, float64, floats) floats:
 		return watch4Result(f, code)
