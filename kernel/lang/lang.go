@@ -70,9 +70,9 @@ type Content struct {
 	Width, Height int
 
 	// Scene, on a PNG, can take its place where the client has widgets.
-	Scene *Scene
+	Scene *Scene `json:"-"`
 	// Panel, on a bundle's first form, takes the place of the whole bundle.
-	Panel *Panel
+	Panel *Panel `json:"-"`
 	// Spent, on the first form of an update, says that the output has served its
 	// purpose. A frontend removes it if it can, and otherwise shows the update.
 	Spent bool
