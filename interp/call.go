@@ -14,11 +14,12 @@ func (r *run) withCaller() context.Context {
 	if !r.cell.Panels {
 		return r.ctx
 	}
-	s, machine := r.Session, r.machine
+	s, machine, count := r.Session, r.machine, r.cell.Count
 	return display.WithCaller(r.ctx, func(ctx context.Context, out lang.Frontend, f func(context.Context) error) error {
 		if s.machine != machine {
 			return plainError("Error", "the session has been reset: run this cell again")
 		}
+		defer s.options.CrashLog.watch(count)()
 		return s.call(ctx, out, f)
 	})
 }
