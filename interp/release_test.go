@@ -25,7 +25,7 @@ func TestReleaseCheckPassesHere(t *testing.T) {
 	}
 }
 
-// The expected output is that of Go 1.27's compiler.
+// Where nothing is defined again, the expected output is that of Go 1.27's compiler.
 func TestLanguageAndLibraryOfGo127(t *testing.T) {
 	if version.Compare(version.Lang(runtime.Version()), "go1.27") < 0 {
 		o := open(t).try("type T struct{}\nfunc (T) Get[V any]() (v V) { return v }")

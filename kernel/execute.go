@@ -102,7 +102,7 @@ func (k *Kernel) turnPage(r *request, cell executeRequest) {
 func (k *Kernel) run(r *request, cell executeRequest, count int) (result lang.Bundle, err error) {
 	out := newOutput(k, r, cell)
 	defer out.close()
-	gate := &floodgate{out: out}
+	gate := newFloodgate(out, r.origin)
 	if fault := contain(func() {
 		defer gate.close()
 		var frontend lang.Frontend = gate

@@ -13,18 +13,26 @@ import (
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
-// A browser keeps and lays out all that it is sent, so a cell shows only this
-// much until it clears its output. Of the rest it shows the end.
+// tally counts output. Drawing is the bytes of the displays.
+type tally struct{ bytes, lines, displays, drawing int }
+
+// A cell shows only so much until it clears its output. An editor lays all of it
+// out again at each message, so it gets less than a program does.
+var (
+	editorLimit  = tally{bytes: 200_000, lines: 5000, displays: 1000, drawing: 100 << 20}
+	programLimit = tally{bytes: 1_000_000, lines: 100_000, displays: 2000, drawing: 200 << 20}
+)
+
+// Of the rest, it shows the end.
 const (
-	headBytes, headLines      = 1_000_000, 60_000
-	headDisplays, headDrawing = 2000, 200 << 20
-	endBytes, endLines        = 8 << 10, 20
-	glimpseInterval           = time.Second
+	endBytes, endLines = 8 << 10, 20
+	glimpseInterval    = time.Second
 )
 
 // floodgate is a cell's frontend. It passes on the start of the output, and sends the rest to a file.
 type floodgate struct {
-	out lang.Frontend
+	out   lang.Frontend
+	limit tally
 
 	mu    sync.Mutex
 	shown tally
@@ -37,8 +45,12 @@ type floodgate struct {
 	timer       *time.Timer
 }
 
-// tally counts output. Drawing is the bytes of the displays.
-type tally struct{ bytes, lines, displays, drawing int }
+func newFloodgate(out lang.Frontend, from origin) *floodgate {
+	if from.tab != "" {
+		return &floodgate{out: out, limit: editorLimit}
+	}
+	return &floodgate{out: out, limit: programLimit}
+}
 
 func (f *floodgate) Write(stream lang.Stream, text []byte) {
 	f.mu.Lock()
@@ -56,10 +68,10 @@ func (f *floodgate) Write(stream lang.Stream, text []byte) {
 // room returns how much of text may be shown, and counts it.
 func (f *floodgate) room(text []byte) (n int) {
 	for line := range bytes.Lines(text) {
-		if f.shown.lines >= headLines {
+		if f.shown.lines >= f.limit.lines {
 			break
 		}
-		if left := headBytes - f.shown.bytes; len(line) > left {
+		if left := f.limit.bytes - f.shown.bytes; len(line) > left {
 			if left >= endBytes { // a long line is cut, and a short one kept whole
 				n += format.WholeRunes(line[:left])
 			}
@@ -80,7 +92,7 @@ func (f *floodgate) Display(data lang.Bundle, id string) {
 	for _, content := range data {
 		f.shown.drawing += len(content.Data)
 	}
-	if id != "" || f.shown.displays <= headDisplays && f.shown.drawing <= headDrawing {
+	if id != "" || f.shown.displays <= f.limit.displays && f.shown.drawing <= f.limit.drawing {
 		f.out.Display(data, id)
 		return
 	}
@@ -176,7 +188,7 @@ func (f *floodgate) forgetEnd() { f.end, f.lastDisplay, f.glimpseID = nil, nil, 
 func ending(text []byte) []byte {
 	start := max(0, len(text)-endBytes)
 	for i, lines := len(text)-2, 0; i >= start; i-- {
-		if text[i] == '\n' {
+		if text[i] == '\n' || text[i] == '\r' && text[i+1] != '\n' {
 			if lines++; lines == endLines {
 				return text[i+1:]
 			}

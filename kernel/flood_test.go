@@ -54,14 +54,14 @@ func TestFloodKeepsItsStartItsEndAndTheRest(t *testing.T) {
 		count, end int
 		display    bool
 	}{
-		"short lines": {"%d\n", 2 * headLines, endLines, false},
+		"short lines": {"%d\n", 2 * editorLimit.lines, endLines, false},
 		"long lines":  {"主成分%100d\n", 20_000, endLines, false},
 		"one line":    {"主%d", 300_000, 100, false},
-		"displays":    {"%d\n", 2 * headDisplays, endLines, true},
+		"displays":    {"%d\n", 2 * editorLimit.displays, endLines, true},
 	} {
 		var out transcript
 		var all, end strings.Builder
-		gate := &floodgate{out: &out}
+		gate := newFloodgate(&out, origin{tab: "an editor"})
 		for i := range c.count {
 			line := fmt.Appendf(nil, c.line, i)
 			if all.Write(line); i >= c.count-c.end {
@@ -76,7 +76,7 @@ func TestFloodKeepsItsStartItsEndAndTheRest(t *testing.T) {
 		gate.close()
 		shown, rest := out.stdout.String(), string(must(os.ReadFile(out.file(t))))
 		head, whole := strings.CutSuffix(all.String(), rest)
-		if !whole || head == "" || !strings.HasPrefix(shown, head) || !strings.HasSuffix(shown, end.String()) || len(shown) > min(len(head), headBytes)+endBytes {
+		if !whole || head == "" || !strings.HasPrefix(shown, head) || !strings.HasSuffix(shown, end.String()) || len(shown) > min(len(head), editorLimit.bytes)+endBytes {
 			t.Errorf("%s: of %d bytes, %d are shown and %d are in the file", name, all.Len(), len(shown), len(rest))
 		}
 	}
@@ -87,7 +87,7 @@ func TestFloodFilesAreBounded(t *testing.T) {
 	var out transcript
 	for i := range spillsKept + 1 {
 		out = transcript{}
-		gate := &floodgate{out: &out}
+		gate := newFloodgate(&out, origin{tab: "an editor"})
 		for range 2 + i/spillsKept*spillBytes>>20 {
 			gate.Write(lang.Stdout, make([]byte, 1<<20))
 		}
@@ -103,9 +103,9 @@ func TestFloodCanBeFollowedAnsweredAndCleared(t *testing.T) {
 	ownCache(t)
 	synctest.Test(t, func(t *testing.T) {
 		var out transcript
-		gate := &floodgate{out: &out}
+		gate := newFloodgate(&out, origin{tab: "an editor"})
 		defer gate.close()
-		gate.Write(lang.Stdout, []byte(strings.Repeat("\n", headLines)+"epoch 7\n"))
+		gate.Write(lang.Stdout, []byte(strings.Repeat("\n", editorLimit.lines)+"epoch 7\n"))
 		time.Sleep(glimpseInterval)
 		if synctest.Wait(); !strings.Contains(out.updates.String(), "epoch 7") {
 			t.Errorf("meanwhile the cell shows %q", out.updates.String())

@@ -96,7 +96,7 @@ func TestInterruptIsNotStuckBehindAFlood(t *testing.T) {
 	c := start(t)
 	c.fake.Custom = func(_ context.Context, out lang.Frontend) {
 		for range 100 { // 100 s at the kernel's pace
-			out.Write(lang.Stdout, bytes.Repeat([]byte("x"), headBytes/2))
+			out.Write(lang.Stdout, bytes.Repeat([]byte("x"), programLimit.bytes/2))
 			out.Clear(true)
 		}
 	}

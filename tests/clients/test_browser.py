@@ -112,9 +112,9 @@ class Lab(LiveFigures, unittest.TestCase):
         notebook.panel.get_by_role("button", name="Interrupt the kernel").click()
         expect(output).to_contain_text("the cell was interrupted")
         text = output.inner_text()
-        self.assertTrue(text.startswith("line 0\n") and len(text) < 1_100_000, len(text))
+        self.assertTrue(text.startswith("line 0\n") and len(text) < 200_000, len(text))
         with open(re.search(r"is in (.*) \]", text)[1]) as rest:
-            self.assertEqual(rest.readline(), "line 60000\n")
+            self.assertEqual(rest.readline(), "line 5000\n")
         expect(notebook.run("k * 6")).to_contain_text("42")
 
 

@@ -47,6 +47,7 @@ func (m *Machine) printSubstitutes() map[string]any {
 		"log/slog.Info": slog.Info, "log/slog.Warn": slog.Warn, "log/slog.Error": slog.Error,
 		"encoding/json.Marshal": json.Marshal, "encoding/json.MarshalIndent": json.MarshalIndent,
 		"(*encoding/json.Encoder).Encode":   (*json.Encoder).Encode,
+		"reflect.DeepEqual":                 reflect.DeepEqual,
 		"(*text/template.Template).Execute": (*template.Template).Execute,
 		"(*html/template.Template).Execute": (*htmltemplate.Template).Execute,
 	} {

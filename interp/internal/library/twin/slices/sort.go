@@ -3,6 +3,7 @@ package slices
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"sort"
 )
 
@@ -19,7 +20,15 @@ func SortFunc[S ~[]E, E any](s S, order func(a, b E) int) {
 
 // SortStableFunc is SortFunc that keeps equal elements as they were.
 func SortStableFunc[S ~[]E, E any](s S, order func(a, b E) int) {
-	sort.SliceStable([]E(s), func(i, j int) bool { return order(s[i], s[j]) < 0 })
+	// A stable sort swaps so often that it pays to sort indices, for which there is compiled code.
+	from, before := make([]int, len(s)), Clone(s)
+	for i := range from {
+		from[i] = i
+	}
+	slices.SortStableFunc(from, func(i, j int) int { return order(before[i], before[j]) })
+	for i, j := range from {
+		s[i] = before[j]
+	}
 }
 
 // IsSorted reports whether Sort's order holds.
