@@ -24,7 +24,7 @@ func writeFeedback(path string, s *submission, p *paper) error {
 		}
 		// Indented lines are code to Markdown, so a student's text stays text.
 		summary += fmt.Sprintf("    %s: %s / %g\n", oneLine(m.name), earned, m.points)
-		places := slices.DeleteFunc(slices.Concat(s.cellsOf(m.check), s.cellsOf(m.answers[0])), func(i int) bool { return s.doc.Cells[i].Type != "code" })
+		places := slices.DeleteFunc(slices.Concat(s.places[m.check], s.places[m.answers[0]]), func(i int) bool { return s.doc.Cells[i].Type != "code" })
 		if len(places) == 0 {
 			summary += "        " + oneLine(text) + "\n"
 		} else {

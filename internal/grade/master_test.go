@@ -65,6 +65,8 @@ func TestATeachersOwnAssignment(t *testing.T) {
 		{"edits-the-given", done().with("c4", "values[0] = 0").with("c5", "total := 5.0"), "1,0,1,2,4.5", ""},
 		{"redefines-a-helper", done().with("c5", "total := 0.0\nfunc expect(bool) {}"), "1,0,1,2,4.5", ""},
 		{"redefines-panic", done().with("c5", "total := 0.0\nfunc panic(any) {}"), "1,0,1,2,4.5", ""},
+		{"ends-the-check", done().with("c2", "import \"runtime\"\nfunc double(float64) float64 { runtime.Goexit(); return 0 }"), "0,2.5,0,2.5,4.5", ""},
+		{"exits", done().with("c2", "import \"os\"\nfunc double(float64) float64 { os.Exit(0); return 0 }"), "0,2.5,0,2.5,4.5", ""},
 		{"reuses-a-name", done().with("c5", "values := values[1:]\ntotal := 10 + floats.Sum(values)"), "1,2.5,1,4.5,4.5", ""},
 		{"takes-a-package", done().with("c2", "exercise := 2.0\nfunc double(x float64) float64 { return 2 * x }"), "1,2.5,1,4.5,4.5", ""},
 		{"copies-a-cell", done().copied("c5").with("copy", "total := 1.0"), "1,,1,2,4.5", "duplicated"},

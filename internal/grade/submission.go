@@ -13,6 +13,8 @@ import (
 type submission struct {
 	doc *ipynb.Document
 	key *key
+	// places holds the indices of the cells that stand for each answer and check.
+	places map[*keyCell][]int
 	// answers holds the student's cell for each answer that has exactly one.
 	answers map[*keyCell]*code
 	// written is all the code cells that the student added or changed.
@@ -35,7 +37,7 @@ func (c *keyCell) claimants(doc *ipynb.Document) (found []int) {
 
 func newSubmission(doc *ipynb.Document, k *key) *submission {
 	s := &submission{
-		doc: doc, key: k, answers: map[*keyCell]*code{}, imports: map[string]string{},
+		doc: doc, key: k, places: map[*keyCell][]int{}, answers: map[*keyCell]*code{}, imports: map[string]string{},
 		problems: map[*keyCell]string{}, remarks: map[*keyCell][]string{},
 	}
 	unchanged := map[string]bool{}
@@ -50,6 +52,9 @@ func newSubmission(doc *ipynb.Document, k *key) *submission {
 		}
 	}
 	for _, c := range k.cells {
+		if c.role != given {
+			s.places[c] = s.cellsOf(c)
+		}
 		if c.role == answer {
 			s.findAnswer(c)
 		}
@@ -79,7 +84,7 @@ func (s *submission) cellsOf(c *keyCell) []int {
 }
 
 func (s *submission) findAnswer(c *keyCell) {
-	found := s.cellsOf(c)
+	found := s.places[c]
 	if len(found) == 0 {
 		s.problems[c] = "the answer's cell is missing"
 		return
@@ -114,10 +119,8 @@ func (s *submission) noteDefinitions(t *task) {
 			if own != nil && len(own.Declares) > 0 && !own.Declares[name] {
 				s.remark(c, "the answer's cell, %d, does not declare %s, which may have been renamed", own.number, name)
 			}
-			for _, other := range s.written {
-				if other.Declares[name] && !s.isInKey(other) {
-					s.remark(c, "cell %d declares %s, but is not the answer's cell and was not marked", other.number, name)
-				}
+			if i := slices.IndexFunc(s.written, func(w *code) bool { return w.Declares[name] && !s.isInKey(w) }); i >= 0 {
+				s.remark(c, "cell %d declares %s, but is not the answer's cell and was not marked", s.written[i].number, name)
 			}
 		}
 	}
@@ -125,7 +128,7 @@ func (s *submission) noteDefinitions(t *task) {
 
 // isInKey reports whether a student's cell stands for one of the key's answers or checks.
 func (s *submission) isInKey(w *code) bool {
-	return slices.ContainsFunc(s.key.cells, func(c *keyCell) bool { return c.role != given && slices.Contains(s.cellsOf(c), w.number-1) })
+	return slices.ContainsFunc(s.key.cells, func(c *keyCell) bool { return slices.Contains(s.places[c], w.number-1) })
 }
 
 func (s *submission) remark(c *keyCell, format string, values ...any) {
