@@ -109,12 +109,14 @@ func (r *run) code() (lang.Bundle, error) {
 		flag.CommandLine = flag.NewFlagSet(os.Args[0], flag.PanicOnError) // a program defines its flags afresh
 	}
 
+	finished := false
 	failure := r.machine.Run(r.withCaller(), rt.Job{
 		Program: checked.Program,
 		Main: func() {
 			for _, entry := range unit.Entries {
 				abi.Reinterpret(entry.Signature(), engine.Value(r.machine, entry)).Call(nil)
 			}
+			finished = true
 		},
 		Stuck: func() {
 			r.warn("Go cannot stop the compiled function that is running. The cell will stop as soon as it returns.\n")
@@ -127,6 +129,9 @@ func (r *run) code() (lang.Bundle, error) {
 	r.program.Retire(r.replaced)
 	if failure != nil && (!checked.Program || failure.Message != rt.Success) {
 		return nil, r.failureError(failure)
+	}
+	if !checked.Program && !finished {
+		return nil, plainError("Exit", "runtime.Goexit ended the cell before its last statement")
 	}
 	return r.result, nil
 }
