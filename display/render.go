@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/eigenbook/eigenbook/display/internal/abridge"
-	"github.com/eigenbook/eigenbook/display/internal/tabular"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -78,10 +77,8 @@ func richForms(ctx context.Context, v any) (lang.Bundle, error) {
 		return v.bundle(ctx)
 	case *plot.Plot:
 		return FromPlot(v).bundle(ctx)
-	case Tabler:
-		return tableForms(v.Tables()...), nil
-	case mat.Matrix:
-		return tableForms(labeled.MatrixTable("", v, labeled.RowNames(v), labeled.ColumnNames(v))), nil
+	case Tabler, mat.Matrix:
+		return Tables(v).bundle(ctx)
 	case image.Image:
 		return imageForms(v)
 	}
@@ -102,11 +99,6 @@ func markupForms(v any) (forms lang.Bundle) {
 		forms = append(forms, textForm(mimeSVG, v.SVG()))
 	}
 	return forms
-}
-
-func tableForms(tables ...labeled.Table) lang.Bundle {
-	text, html := tabular.Format(tables)
-	return lang.Bundle{textForm(mimeText, text), textForm(mimeHTML, html)}
 }
 
 func textForm(mime, text string) lang.Content {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/kernel/lang"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -56,11 +55,11 @@ func (m *TitledMatrix) Title(title string) *TitledMatrix {
 	return m
 }
 
-func (m *TitledMatrix) bundle(context.Context) (lang.Bundle, error) {
-	if m.err != nil {
-		return nil, m.err
-	}
-	return tableForms(labeled.MatrixTable(m.title, m, m.RowNames(), m.ColumnNames())), nil
+// Tables describes the matrix for display.
+func (m *TitledMatrix) Tables() []labeled.Table {
+	t := labeled.MatrixTable(m.title, m, m.RowNames(), m.ColumnNames())
+	t.Err = m.err
+	return t.Tables()
 }
 
 // asDense shares the elements of m if it can.

@@ -22,34 +22,42 @@ import (
 	"github.com/eigenbook/eigenbook/internal/reading"
 )
 
-// writeWorkbook writes excelize's blank workbook with a sheet of our own, because
-// excelize's stream cuts numbers to 15 digits and a float64 needs 17.
 func (t table) writeWorkbook(ctx context.Context, w io.Writer) error {
-	if t.rows() >= excelize.TotalRows || len(t) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds at most %d rows and %d columns; write a .csv file instead", excelize.TotalRows-1, excelize.MaxColumns)
-	}
+	return writeSheets(ctx, w, []Sheet{{Columns: t}})
+}
+
+// writeSheets writes excelize's blank workbook with sheets of our own, because
+// excelize's stream cuts numbers to 15 digits and a float64 needs 17.
+func writeSheets(ctx context.Context, w io.Writer, sheets []Sheet) error {
 	book := excelize.NewFile()
-	errStyles := addStyles(book)
+	errContents := errors.Join(addStyles(book), addSheets(book, sheets))
 	blank, err := book.WriteToBuffer()
-	if err := errors.Join(errStyles, err, book.Close()); err != nil {
+	if err := errors.Join(errContents, err, book.Close()); err != nil {
 		return err
 	}
 	parts, err := zip.NewReader(bytes.NewReader(blank.Bytes()), int64(blank.Len()))
 	if err != nil {
 		return err
 	}
-	const sheetPart = "xl/worksheets/sheet1.xml"
+	const sheetPart = "xl/worksheets/sheet"
 	archive := zip.NewWriter(w)
 	for _, part := range parts.File {
-		if part.Name != sheetPart {
-			err = cmp.Or(err, archive.Copy(part))
+		if !strings.HasPrefix(part.Name, sheetPart) {
+			if err := archive.Copy(part); err != nil {
+				return err
+			}
 		}
 	}
-	sheet, errSheet := archive.Create(sheetPart)
-	if err := cmp.Or(err, errSheet); err != nil {
-		return err
+	for i, sheet := range sheets {
+		part, err := archive.Create(fmt.Sprint(sheetPart, i+1, ".xml"))
+		if err != nil {
+			return err
+		}
+		if err := table(sheet.Columns).writeSheet(ctx, part); err != nil {
+			return err
+		}
 	}
-	return cmp.Or(t.writeSheet(ctx, sheet), archive.Close())
+	return archive.Close()
 }
 
 // addStyles adds the styles that package reading numbers.
@@ -119,6 +127,9 @@ func (t table) writeSheet(ctx context.Context, w io.Writer) error {
 }
 
 func (t table) checkLengths() error {
+	if t.rows() >= excelize.TotalRows || len(t) > excelize.MaxColumns {
+		return fmt.Errorf("a sheet holds at most %d rows and %d columns; write a .csv file instead", excelize.TotalRows-1, excelize.MaxColumns)
+	}
 	tooLong := func(text string) bool {
 		return len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars
 	}

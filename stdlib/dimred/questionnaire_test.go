@@ -121,7 +121,7 @@ func TestReliabilityMatchesPsych(t *testing.T) {
 	if got := must(dimred.Reliability(must(answers.Matrix()))).Warnings; len(got) != 1 || !strings.Contains(got[0], `"c"`) {
 		t.Errorf("before reversing, the warnings are %q", got)
 	}
-	items := battery.Generate(40, 5, func(i, j int) float64 { return []float64{1, 1, -1, 1, 1}[j]*(want.Answers[i][j]-3) + 3 })
+	items := must(must(answers.Reverse(1, 5, "C")).Matrix())
 	figures := func(r *dimred.ReliabilityResult) []float64 {
 		return slices.Concat([]float64{r.Alpha, r.StandardizedAlpha, r.MeanCorrelation}, r.Mean, r.Deviation, r.ItemTotal, r.AlphaIfDropped)
 	}
@@ -136,6 +136,8 @@ func TestReliabilityMatchesPsych(t *testing.T) {
 		_, err := dimred.Reliability(bad)
 		battery.WantError(t, err, words)
 	}
+	_, err := answers.Reverse(1, 4, "c")
+	battery.WantError(t, err, "off the scale")
 }
 
 func TestRegionsMatchR(t *testing.T) {
