@@ -72,9 +72,23 @@ func (b body) row(i int) row {
 func (r row) isWordy() bool  { return len(r.words) > 0 && len(r.values) == 0 }
 func (r row) isValued() bool { return len(r.values) > len(r.words) }
 
+// isTyped reports values that a workbook holds as text, above ones that it stores as numbers.
+func (r row) isTyped() bool {
+	return len(r.values) > 0 && r.stored == 0 && len(r.below) > 0 && r.below[0].stored >= len(r.values)
+}
+
 // recurs reports a cell whose text appears again further down its column.
 func (r row) recurs(j int) bool {
 	return !isMissingText(r.at(j)) && slices.ContainsFunc(r.below, func(later record) bool { return later.at(j) == r.at(j) })
+}
+
+// manyRows is how many rows show what classes a column has.
+const manyRows = 20
+
+// isNewClass reports a cell that is none of the few classes below it.
+func (r row) isNewClass(j int) bool {
+	classes := slices.Compact(slices.Sorted(slices.Values(columnOf(r.below, j))))
+	return len(r.below) >= manyRows && 5*len(classes) <= len(r.below) && !r.recurs(j)
 }
 
 // wordsAre counts the words that pass a test.
@@ -95,9 +109,10 @@ func (r row) lacksLabel() bool {
 // isLabelledAsBelow reports a label spelled like the next row's, as S1 is like
 // S2, and unlike the row's own words.
 func (r row) isLabelledAsBelow() bool {
+	ofWords := setOf(convert(r.words, func(j int) string { return shape(r.at(j)) })...)
 	return len(r.below) > 0 && slices.ContainsFunc(r.text, func(j int) bool {
 		own := shape(r.at(j))
-		return own != "" && own == shape(r.below[0].at(j)) && r.wordsAre(func(word string) bool { return shape(word) == own }) == 0
+		return own != "" && own == shape(r.below[0].at(j)) && !ofWords[own]
 	})
 }
 

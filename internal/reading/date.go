@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -127,6 +128,16 @@ func isoDates(ctx context.Context, c column.Column, order DateOrder) (dates []st
 		}
 	}
 	return dayFirst, ""
+}
+
+var dateName = regexp.MustCompile(`(?i)(^|[ _.])(date|datum|fecha)$|^day$|日期$`)
+
+// mayBeDayNumbers reports a column that is named as one of dates, and may have
+// lost its format. That is no proof: votes_to_date is a count.
+func mayBeDayNumbers(c column.Column) bool {
+	const from1954, to2064 = 20_000, 60_000
+	return c.Text == nil && dateName.MatchString(c.Name) && !c.IsEmpty() &&
+		all(c.Numbers, func(v float64) bool { return math.IsNaN(v) || v > from1954 && v < to2064 })
 }
 
 // ExcelEpoch is a spreadsheet's day 0, for dates from March 1900 on.

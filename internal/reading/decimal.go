@@ -133,18 +133,15 @@ const asText = 0
 func (d *draft) decimalMark(c column.Column, n census, given string) (byte, error) {
 	file := d.evidence
 	switch {
-	case !n.isNumeric():
+	case !n.isNumeric() && (!d.records || n.numbers() == 0):
 		return asText, nil
 	case given != "":
-		if given == "." && n.commaOnly > 0 && !n.decimalComma && n.pointOnly == 0 {
-			return asText, nil
-		}
 		return given[0], nil
 	case n.pointOnly > 0 && n.pointOnly >= n.commaOnly:
 		return '.', nil
 	case n.commaOnly > 0 && (n.decimalComma || file.comma && !file.point):
 		return ',', nil
-	case n.commaOnly > 0 && (file.point && d.separator != ";" || n.words > 0):
+	case 2*n.commaOnly >= n.numbers() && (file.point && d.separator != ";" || n.words > 0):
 		return asText, nil
 	case n.commaOnly > 0:
 		return 0, fmt.Errorf(`%s could be a number or a list; set the Decimal option to "," for a number, or Text: []string{%q} for a list`, d.place(c, n.listLike), c.Name)

@@ -60,6 +60,9 @@ func findDialect(head []byte, separator string) dialect {
 	if best.separator == "," && best.regularity > 0 && isColumnOfDecimalCommas(try(head, ";").records) {
 		return dialect{separator: ";"}
 	}
+	if t := try(head, " "); (best.separator == "\t" || best.regularity == 0) && t.regularity >= best.regularity && 2*count(best.records, hasRunOfNumbers) > len(best.records) {
+		return t.dialect // tabs and spaces mixed, or rows of uneven length
+	}
 	if best.regularity > 0.5 {
 		return best.dialect
 	}
@@ -74,6 +77,14 @@ func findDialect(head []byte, separator string) dialect {
 }
 
 func hasNumberOrQuotes(r record) bool { return r.quoted > 1 || slices.ContainsFunc(r.fields, isNumber) }
+
+// hasRunOfNumbers reports a field that is several numbers with blanks between them.
+func hasRunOfNumbers(r record) bool {
+	return slices.ContainsFunc(r.fields, func(cell string) bool {
+		words := strings.Fields(cell)
+		return len(words) > 1 && !isNumber(cell) && all(words, isNumber)
+	})
+}
 
 // trial is the first lines, less blanks and comments, as one dialect splits them.
 type trial struct {

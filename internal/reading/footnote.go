@@ -20,6 +20,7 @@ type tailRow struct {
 	lone     bool     // its only cell is a word in the first column
 	setOff   bool     // it follows an empty line or a total, or lacks separators
 	inValues bool     // the first column is numbers or dates
+	inProse  bool     // it is sentences anyway
 }
 
 // footnoteRules each prove that a row starts the footnotes.
@@ -30,13 +31,14 @@ var footnoteRules = []struct {
 	{"it opens as a note does", func(r tailRow) bool {
 		return startsNote.MatchString(r.cells[0]) && (r.setOff || len(r.cells) < r.width)
 	}},
+	{"it opens with a note's sign", func(r tailRow) bool { return r.lone && noteSign.MatchString(r.cells[0]) }},
 	{"words below numbers or dates", func(r tailRow) bool { return r.lone && r.inValues && !isStandIn(r.cells[0]) }},
 	{"prose that is set off", func(r tailRow) bool {
 		text := r.cells[0]
-		return r.lone && r.setOff && (smallWords(text) > 1 || strings.Contains(text, ": ") || strings.ContainsAny(text, "：。，"))
+		return r.lone && !r.inProse && r.setOff && (smallWords(text) > 1 || strings.Contains(text, ": ") || strings.ContainsAny(text, "：。，"))
 	}},
 	{"a sentence", func(r tailRow) bool {
-		return r.lone && (smallWords(r.cells[0]) > 1 && strings.HasSuffix(r.cells[0], ".") || strings.HasSuffix(r.cells[0], "。"))
+		return r.lone && !r.inProse && (smallWords(r.cells[0]) > 1 && strings.HasSuffix(r.cells[0], ".") || strings.HasSuffix(r.cells[0], "。"))
 	}},
 }
 
@@ -84,6 +86,7 @@ func (d *draft) tailRow(row int) tailRow {
 	first := d.Columns[at]
 	r.lone = r.width > 1 && len(r.cells) == 1 && !first.IsMissing(row) && !isValue(r.cells[0]) && !isMissingNumber(r.cells[0])
 	r.inValues = isValue(trim(first.At(0))) && isValue(trim(first.At(row/2)))
+	r.inProse = all([]string{first.At(0), first.At(row / 2)}, func(cell string) bool { return smallWords(cell) > 1 || strings.Contains(cell, "。") })
 	_, short := slices.BinarySearch(d.short, d.Lines[row])
 	r.setOff = short || d.Lines[row] > d.Lines[row-1]+1+int32(strings.Count(strings.Join(above, ""), "\n")) ||
 		len(above) > 0 && labelOf(above[0]).statistic != nil

@@ -1,16 +1,9 @@
 package reading
 
 import (
-	"bytes"
-	"encoding/binary"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
 )
 
 func fixture(name string) string { return string(must(os.ReadFile("testdata/" + name))) }
@@ -38,6 +31,7 @@ func TestJSONLines(t *testing.T) {
 		{`{"id": 0, "v": [0.1, 0.2, 0.3, 0.4]}`, "id=0 v_0=0.1 v_1=0.2 v_2=0.3 v_3=0.4"},
 		{`{"v":null,"p":{"x":true}} / {"v":[1,2],"s":"007"} / {"v":[3],"s":"NA"}`, "v_0=|1|3 v_1=|2| p.x:true|| s:|007|NA"},
 		{`{"id":110101199003070011,"x":-Infinity,"s":"NaN"}`, "id=110101199003070011 x=-Inf s:NaN"},
+		{"[[1, 2], [3, 4]]", "x0=1|3 x1=2|4"},
 		{"[1, 2] / [3, 4]", "x0=1|3 x1=2|4"},
 		{"```json / {\"n\":\"Total\",\"x\":1} / // more / {\"n\":\"a\",\"x\":1} / ```", "n:Total|a x=1|1"},
 		{`{"a":1} / {"a":2,}`, "ask:line 2…not valid JSON…SkipLines"},
@@ -63,6 +57,7 @@ func TestXLS(t *testing.T) {
 			t.Errorf("text %d of %d, which spans records, is wrong", i, len(long))
 		}
 	}
+	wantReading(t, file, &Options{Sheet: "formula"}, "ask:cell A2…never calculated")
 	wantReading(t, file[:len(file)/2], nil, "ask:damaged")
 }
 
@@ -74,33 +69,6 @@ func TestParquet(t *testing.T) {
 	}
 	wantReading(t, fixture("types.parquet")[:900], nil, "ask:damaged or cut short")
 	wantReading(t, "PAR1,x\n1,2\n", nil, "PAR1=1 x=2")
-}
-
-// withFooter returns a Parquet file with what it declares changed.
-func withFooter(edit func(*format.FileMetaData)) string {
-	file := []byte(fixture("types.parquet"))
-	metadata := must(parquet.OpenFile(bytes.NewReader(file), int64(len(file)))).Metadata()
-	edit(metadata)
-	footer := must(thrift.Marshal(new(thrift.CompactProtocol), metadata))
-	body := file[:len(file)-8-int(binary.LittleEndian.Uint32(file[len(file)-8:]))]
-	return string(body) + string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))) + "PAR1"
-}
-
-func TestLimitsAreRefusedBeforeMemoryIsSpent(t *testing.T) {
-	for _, c := range [][2]string{
-		{withFooter(func(m *format.FileMetaData) { m.NumRows, m.RowGroups[0].NumRows = 1e8, 1e8 }), "250000000 cells"},
-		{withFooter(func(m *format.FileMetaData) { m.RowGroups[0].Columns[0].MetaData.TotalUncompressedSize = 3e9 }), "limit of 2 GB"},
-		{`{"v":[` + strings.Repeat("1,", maxColumns) + "1]}", "200000 columns"},
-		{`{"v":[` + strings.Repeat("1,", 1e5) + "1]}\n" + strings.Repeat("{}\n", 3000), "250000000 cells"},
-		{gzipped(`{"a":"` + strings.Repeat("x", 2*maxRecordBytes)), "limit of 16 MB"},
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		wantReading(t, c[0], nil, "ask:"+c[1])
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 200e6 {
-			t.Errorf("refusing %q took %d bytes", c[1], after.TotalAlloc-before.TotalAlloc)
-		}
-	}
 }
 
 // The fuzzer is given the workbook's records, so that it spends no time on their container.

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
@@ -36,10 +38,11 @@ type gatherer struct {
 // piece is some whole lines, and what they hold.
 type piece struct {
 	scanner
-	columns []part
-	lines   []int32
-	short   []int32 // lines with too few fields
-	err     error
+	columns  []part
+	lines    []int32
+	short    []int32 // lines with too few fields
+	comments []int32
+	err      error
 }
 
 // part is a piece's share of a column.
@@ -126,7 +129,9 @@ func (g *gatherer) gather(ctx context.Context, s *stream) (*draft, error) {
 
 // complete gives the draft its columns, or finds that some must be read again.
 func (g *gatherer) complete(d *draft, builders []column.Builder, pieces []*piece) (err error) {
-	d.Rows = len(d.Lines)
+	if d.Rows = len(d.Lines); d.comments != nil {
+		d.leaveOut(locale.Text("Skipped %s: comments."), lineList(d.comments, func(line int32) int { return int(line) }))
+	}
 	for j, name := range g.layout.names {
 		if slices.ContainsFunc(pieces, func(p *piece) bool { return p.columns[j].needsText }) {
 			g.plain[j], err = false, errNeedsText
@@ -156,7 +161,7 @@ func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builde
 	}
 	d.Lines = reserve(d.Lines, room)
 	for _, p := range pieces {
-		d.Lines, d.short = append(d.Lines, p.lines...), append(d.short, p.short...)
+		d.Lines, d.short, d.comments = append(d.Lines, p.lines...), append(d.short, p.short...), append(d.comments, p.comments...)
 	}
 	return parallel.For(ctx, len(builders), 1+len(builders)/16, func(lo, hi int) {
 		for j := lo; j < hi; j++ {
@@ -177,11 +182,11 @@ func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builde
 }
 
 // reserve makes room without touching it, as slices.Grow would.
-func reserve[T any](values []T, room int) []T {
+func reserve[T float64 | int32](values []T, room int) []T {
 	if cap(values) >= room {
 		return values
 	}
-	return append(make([]T, 0, room), values...)
+	return append(memory.Make[T](room)[:0], values...)
 }
 
 // parse fills a piece from its text.
@@ -190,7 +195,7 @@ func (g *gatherer) parse(p *piece) error {
 		return err
 	}
 	p.truncate(0)
-	p.short = p.short[:0]
+	p.short, p.comments = p.short[:0], p.comments[:0]
 	for !p.done() {
 		line, start := p.line, p.pos
 		if len(g.options.SkipLines) > 0 && g.options.skips(line) {
@@ -204,8 +209,10 @@ func (g *gatherer) parse(p *piece) error {
 		if filled && (fields < g.layout.fields || extra != "") {
 			again := scanner{dialect: g.dialect, data: p.data, pos: start}
 			switch r := again.record(); {
-			case r.isFence() || r.isComment() && r.filled() == 1:
+			case r.isFence():
 				filled = false
+			case r.isComment() && (r.filled() == 1 || strings.HasPrefix(r.fields[0], "# ")):
+				filled, p.comments = false, append(p.comments, int32(line))
 			case extra == "":
 				p.short = append(p.short, int32(line))
 			case startsNote.MatchString(r.fields[0]): // prose, whose commas separate nothing

@@ -30,13 +30,11 @@ func always(row) bool { return true }
 
 // firstRowRules judge the first row of a table that has columns of values.
 var firstRowRules = []rule{
-	{"words that its columns hold again", unclear, func(r row) bool {
-		return r.isWordy() && all(r.words, r.recurs)
+	{"stand-ins that its columns hold again", unclear, func(r row) bool {
+		return r.isWordy() && all(r.words, r.recurs) && r.wordsAre(isStandIn) > 0
 	}},
 	{"words above numbers", heading, row.isWordy},
-	{"text cells above stored numbers", heading, func(r row) bool {
-		return len(r.values) > 0 && r.stored == 0 && len(r.below) > 0 && r.below[0].stored >= len(r.values)
-	}},
+	{"text cells in order above stored numbers", heading, func(r row) bool { return r.isTyped() && r.series(r.record).isOrdered() }},
 	{"a class that later rows have", sample, func(r row) bool {
 		return len(r.words) == 0 && slices.ContainsFunc(r.text, r.recurs)
 	}},
@@ -51,8 +49,8 @@ var firstRowRules = []rule{
 	}},
 	{"more words than numbers", heading, func(r row) bool { return len(r.words) > len(r.values) }},
 	{"a name, then numbers in order", heading, func(r row) bool {
-		return len(r.words) > 0 && all(r.words, func(j int) bool { return j <= r.valued[len(r.words)-1] }) &&
-			r.wordsAre(isStandIn) == 0 && r.series(r.record).isOrdered()
+		s, n := r.series(r.record), len(r.words)
+		return n > 0 && r.wordsAre(isStandIn) == 0 && (r.words[n-1] == r.valued[n-1] && s.isOrdered() || len(s) > 3 && s.isSteady())
 	}},
 	{"both words and numbers", unclear, func(r row) bool { return len(r.words) > 0 }},
 	{"column numbers", heading, func(r row) bool {
@@ -67,6 +65,7 @@ var firstRowRules = []rule{
 		return r.standsOut(series.isOrdered) && len(r.values) >= 10 ||
 			r.series(r.record).isOrdered() && len(r.values) >= 4 && r.isOutlying() && r.isOverFractions()
 	}},
+	{"text cells above stored numbers", unclear, row.isTyped},
 	{"numbers unlike those below", unclear, func(r row) bool {
 		return len(r.values) > 1 && r.isOutlying() && (len(r.below) > 2 || r.hasLabel())
 	}},
@@ -81,7 +80,10 @@ var firstRowRules = []rule{
 // textRowRules judge the first row of a table that is all text.
 var textRowRules = []rule{
 	{"text that no later row has", heading, func(r row) bool { return !slices.ContainsFunc(r.text, r.recurs) }},
-	{"classes that later rows have", sample, func(r row) bool { return 2*count(r.text, r.recurs) > len(r.text) }},
+	{"text above other classes", heading, func(r row) bool { return count(r.text, r.isNewClass) > count(r.text, r.recurs) }},
+	{"classes that later rows have", sample, func(r row) bool {
+		return 2*count(r.text, r.recurs) > len(r.text) || len(r.below) >= manyRows && !slices.ContainsFunc(r.text, r.isNewClass)
+	}},
 	{"some text that later rows have", unclear, always},
 }
 

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -11,7 +12,7 @@ type ruleCase struct{ file, want string }
 const askHeaderOption = "ask:line 1…frame.HasHeader…frame.NoHeader"
 
 var firstRowCases = map[string][]ruleCase{
-	"words that its columns hold again": {{"s1,<0.1 / s2,<0.1 / s3,4 / s4,5", askHeaderOption}},
+	"stand-ins that its columns hold again": {{"s1,<0.1 / s2,<0.1 / s3,4 / s4,5", askHeaderOption}},
 	"words above numbers": {
 		{"sample,Na / a,1 / b,2", "sample:a|b Na=1|2"},
 		{"student,absent,sick / S1,1,2", "student:S1 absent=1 sick=2"},
@@ -26,7 +27,7 @@ var firstRowCases = map[string][]ruleCase{
 		{"land,2019 / A,5 / B,6", "land:A|B 2019=5|6"},
 	},
 	"more words than numbers":       {{"a,b,7 / 1,2,3", "a=1 b=2 7=3"}},
-	"a name, then numbers in order": {{"id,400,410 / 1,5,2", "id=1 400=5 410=2"}},
+	"a name, then numbers in order": {{"id,400,410 / 1,5,2", "id=1 400=5 410=2"}, {"y,1,2,3,4,all / 7,5,2,1,1,9", "y=7 1=5 2=2 3=1 4=1 all=9"}},
 	"both words and numbers":        {{"9,oops,4 / 1,2,3 / 4,5,6", askHeaderOption}, {"<0.1,2,3 / 1,2,3 / 4,5,6", askHeaderOption}},
 	"column numbers":                {{"0,1 / .5,.2 / .1,.7", "0=0.5|0.1 1=0.2|0.7"}},
 	"a scale, such as wavelengths": {
@@ -43,6 +44,8 @@ var firstRowCases = map[string][]ruleCase{
 
 var textRowCases = map[string][]ruleCase{
 	"text that no later row has": {{"a,b / x,y / a,b / z,w", "a:x|z b:y|w"}},
+	"text above other classes": {{"tea,sugar,where" + strings.Repeat(" / green,sugar,shop", 20),
+		"tea:green" + strings.Repeat("|green", 19) + " sugar:sugar" + strings.Repeat("|sugar", 19) + " where:shop" + strings.Repeat("|shop", 19)}},
 	"classes that later rows have": {
 		{"red,round,yes / blue,flat,no / red,flat,yes / blue,round,no", "x0:red|blue|red|blue x1:round|flat|flat|round x2:yes|no|yes|no"},
 	},
@@ -80,7 +83,7 @@ func checkRules(t *testing.T, cases map[string][]ruleCase, row int, rules func(b
 	for _, r := range rules(body{}) {
 		t.Run(r.name, func(t *testing.T) {
 			// A workbook's types are tested with the workbooks.
-			if len(cases[r.name]) == 0 && r.name != "text cells above stored numbers" {
+			if len(cases[r.name]) == 0 && !strings.HasPrefix(r.name, "text cells") {
 				t.Error("the rule has no cases")
 			}
 			for _, c := range cases[r.name] {
@@ -113,6 +116,10 @@ func TestLayouts(t *testing.T) {
 		{`"part" "kg" / "1" "pipe 3\" long" 1.5`, `x0:1 part:pipe 3" long kg=1.5`},
 		{`"part","kg" / "pipe 3\" long",1.5 / "rod 2\"",2`, `part:pipe 3" long|rod 2" kg=1.5|2`},
 		{`dir,n / "C:\a\",1 / "D:\",2`, `dir:C:\a\|D:\ n=1|2`},
+		{"5.5  2\t7 / 4  9\t1", "x0=5.5|4 x1=2|9 x2=7|1"},
+		{"5.5 2 7 / 4 9", "x0=5.5|4 x1=2|9 x2=7|"},
+		{"a,b / 1,2 / 3,4 /  / c,d,e,f,g / 1,2,3,4,9 / 5,1,7,2,2 / 6,4,4,1,8 / 3,3,1,9,2", "ask:line 2…SkipRows: 4…frame.HasHeader"},
+		{"n,a / Ann,1 / Bob,2 /  / town,b / Ely,3 / Rye,4 / Hay,9", "ask:line 2…SkipRows: 4"},
 		{"h w d / 1\t2\t3 / 4\t5\t7", "h=1|4 w=2|5 d=3|7"},
 		{"Survey notes,,, / please,do,not,edit / name,job,age,town / Ann,cook,30,Ely / Bob,vet,41,Rye", "ask:line 3…SkipRows: 2…frame.HasHeader with SkipRows: 1"},
 		{"Station,North,east bank /  / day,a,b,c / 1,2,3,4", "day=1 a=2 b=3 c=4"},

@@ -15,13 +15,13 @@ import (
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
-// startsJSON matches an object, an array of them, or a line that is an array of
-// numbers, after any comments and code fence.
-var startsJSON = regexp.MustCompile(`^(\s*(` + "```" + `|#|//).*[\r\n])*\s*((\[\s*)?\{\s*(\}|["']([^"'\r\n]|\\.|'\w)*["']\s*:|"([^"\\]|\\.)*"\s*:)|\[[-+\d.eE, ]+\]\s*[\r\n])`)
+// startsJSON matches an object, an array of objects or arrays, or a line that is an
+// array of numbers, after any comments and code fence.
+var startsJSON = regexp.MustCompile(`^(\s*(` + "```" + `|#|//).*[\r\n])*\s*((\[\s*)?\{\s*(\}|["']([^"'\r\n]|\\.|'\w)*["']\s*:|"([^"\\]|\\.)*"\s*:)|\[\s*\[[-+\d\s]|\[[-+\d.eE, ]+(\] *([\r\n]|$)|$))`)
 
 // betweenRecords matches what may stand before a record: punctuation of an
 // enclosing array, comments and fences.
-var betweenRecords = regexp.MustCompile(`^((` + "```" + `|#|//)[^\r\n]*[\r\n]?|\[\s*\{)`)
+var betweenRecords = regexp.MustCompile(`^((` + "```" + `|#|//)[^\r\n]*[\r\n]?|\[\s*[{[])`)
 
 var escapedCode = regexp.MustCompile(`^"\\u00(3\d|2[bd])\d+"`)
 
@@ -88,7 +88,10 @@ func nextJSON(s *stream) ([]byte, error) {
 		s.pass(len(s.window) - len(bytes.TrimLeft(s.window, " \t\r\n,]\x00\x1a\uFEFF")))
 		if len(s.window) > 0 && s.window[0] != '{' {
 			if match := betweenRecords.Find(s.window); match != nil && (len(match) < len(s.window) || s.ended) {
-				s.pass(len(bytes.TrimSuffix(match, []byte("{"))))
+				if match[0] == '[' {
+					match = match[:1]
+				}
+				s.pass(len(match))
 				continue
 			}
 		}

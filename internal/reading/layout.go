@@ -110,12 +110,39 @@ func divide(records []record) (top, error) {
 	if len(b.valued) == 0 {
 		rules = textRowRules
 	}
+	var t top
+	var err error
 	switch found := judge(rules, b.row(start)); found.role {
 	case sample:
-		return b.headerless(start)
-	case unclear:
-		return top{}, askHeader(records[start], found.name)
+		t, err = b.headerless(start)
+	case heading:
+		t, err = b.headed(start)
+	default:
+		err = askHeader(records[start], found.name)
 	}
+	if err != nil {
+		return top{}, err
+	}
+	return t, b.checkTitles(t)
+}
+
+// checkTitles asks before leaving out lines that have values as a table does.
+func (b body) checkTitles(t top) error {
+	rows := slices.DeleteFunc(slices.Clone(t.leftOut), func(r record) bool {
+		values := count(r.fields, isValue)
+		return r.isComment() || values == 0 || values == 1 && r.filled() < b.width()
+	})
+	if len(rows) < 2 {
+		return nil
+	}
+	first := slices.Concat(t.headings, t.data)[0]
+	return fmt.Errorf("line %d (%v) and those after it could be samples, or details above the table on line %d; set SkipRows: %d to leave them out, or %s to read from the top",
+		rows[0].line, rows[0], first.line, first.line-1, headerOption(b.sample[0], "HasHeader"))
+}
+
+// headed divides a table whose first row is a heading. More may follow it.
+func (b body) headed(start int) (top, error) {
+	records := b.sample
 	t := top{leftOut: slices.Clone(records[:start]), headings: []record{records[start]}, data: records[start+1:]}
 	for next := start + 1; len(t.data) > 1 && next <= start+mostHeadingRows; next++ {
 		r := b.row(next)

@@ -2,8 +2,6 @@ package reading
 
 import (
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +26,7 @@ func (d *draft) leaveOut(format string, args ...any) {
 }
 
 func (d *draft) doubt(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(d.Doubts, note) {
-		d.Doubts = append(slices.Clip(d.Doubts), note)
-	}
+	d.Doubts = append(slices.Clip(d.Doubts), fmt.Sprintf(format, args...))
 }
 
 // line is a row's line in the file, or its number from 1 if the format has no lines.
@@ -69,23 +65,22 @@ func (d *draft) noteDoubts(o Options) {
 		d.doubt(locale.Text("Rows with too few fields: %d, the first on line %d. Their last values count as missing."), len(short), short[0])
 	}
 	const most = 8
-	for _, c := range d.Columns {
-		if len(d.Doubts) < most && !o.keepsText(c.Name) {
+	for j, c := range d.Columns {
+		if j == 0 && d.numbersRows {
+			d.doubt("%s", locale.Text("The unnamed first column numbers the rows, so it is kept as text."))
+		} else if len(d.Doubts) < most && !o.keepsText(c.Name) {
 			d.noteColumn(c)
 		}
 	}
 }
 
-var dateName = regexp.MustCompile(`(?i)^(date|day|datum|fecha)$|日期$`)
-
 func (d *draft) noteColumn(c column.Column) {
-	const from1954, to2064 = 20_000, 60_000
 	switch row := c.FirstStray(); {
 	case row >= 0:
 		d.doubt(locale.Text("Column %q is numbers, but line %d holds %s."), c.Name, d.line(row), column.Quote(c.At(row)))
 	case c.IsNumeric():
-		if dateName.MatchString(c.Name) && !c.IsEmpty() && all(c.Numbers, func(v float64) bool { return math.IsNaN(v) || v > from1954 && v < to2064 }) {
-			d.doubt(locale.Text("Column %q is read as numbers, but they may be a spreadsheet's day numbers; if so, format them as dates there."), c.Name)
+		if mayBeDayNumbers(c) {
+			d.doubt(locale.Text("Column %q is read as numbers, but they may be a spreadsheet's day numbers; if so, set the Dates option to frame.DayFirst."), c.Name)
 		}
 	case c.Unordered != "":
 		d.doubt("T%s.", strings.TrimPrefix(c.Unordered, "t"))

@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
@@ -173,7 +174,7 @@ func (l *parquetLeaf) widen() error {
 	}
 	b := new(column.Builder)
 	if l.builders = append(l.builders, b); l.holdsNumbers() {
-		b.Numbers = make([]float64, 0, l.rows)
+		b.Numbers = memory.Make[float64](l.rows)[:0]
 	}
 	return nil
 }

@@ -42,14 +42,6 @@ func (l *parquetLeaf) holdsNumbers() bool {
 	return kind == parquet.Int32 || kind == parquet.Int64 || kind == parquet.Float || kind == parquet.Double
 }
 
-func convert[From, To any](values []From, each func(From) To) []To {
-	converted := make([]To, len(values))
-	for i, v := range values {
-		converted[i] = each(v)
-	}
-	return converted
-}
-
 func (l *parquetLeaf) decode(page parquet.Page) decoded {
 	n := int(page.NumValues() - page.NumNulls())
 	if _, isNull := l.logicalType().(*format.NullType); n == 0 || isNull {

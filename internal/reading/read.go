@@ -91,12 +91,14 @@ type Table struct {
 // its other cells. It may lack a name.
 type draft struct {
 	Table
-	literal   []bool  // by column: the file itself says that this is text; may be nil
-	records   bool    // every row is a sample, as the format has no place for anything else
-	unnamed   bool    // there was no header
-	short     []int32 // lines that had too few fields
-	separator string  // empty unless the file is delimited text
-	evidence  marks   // from the columns that are already numbers
+	literal     []bool  // by column: the file itself says that this is text; may be nil
+	records     bool    // every row is a sample, as the format has no place for anything else
+	unnamed     bool    // there was no header
+	numbersRows bool    // the first column is the unnamed row numbers of pandas or R
+	short       []int32 // lines that had too few fields
+	comments    []int32 // lines among the rows that were passed over
+	separator   string  // empty unless the file is delimited text
+	evidence    marks   // from the columns that are already numbers
 }
 
 // Read reads a table in any of the formats.
@@ -225,4 +227,12 @@ func count[T any](values []T, test func(T) bool) (n int) {
 		}
 	}
 	return n
+}
+
+func convert[From, To any](values []From, each func(From) To) []To {
+	converted := make([]To, len(values))
+	for i, v := range values {
+		converted[i] = each(v)
+	}
+	return converted
 }

@@ -139,6 +139,7 @@ func TestRead(t *testing.T) {
 		{"booleans", "a,b\nTRUE,1\nFalse,2\n", nil, "a:true|false b=1|2", ""},
 
 		{"Dates", "a,b\n01/02/2024,1\n", &Options{Dates: DayFirst}, "a:2024-02-01 b=1", ""},
+		{"Dates, of day numbers", "date,b\n45322,45322\n", &Options{Dates: DayFirst}, "date:2024-01-31 b=45322", ""},
 		{"Decimal", "a;b\n1.234;5\n", &Options{Decimal: ","}, "a=1234 b=5", ""},
 		{"Encoding", must(simplifiedchinese.GBK.NewEncoder().String("身高,组\n1,甲\n")), &Options{Encoding: "GBK"}, "身高=1 组:甲", ""},
 		{"HasHeader", "3,1\n2,4\n", &Options{HasHeader: true}, "3=2 1=4", ""},

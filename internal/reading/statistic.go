@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -68,8 +69,30 @@ func (l label) likelihood() int {
 	return 0
 }
 
+// labelStarts marks the first two bytes of each label.
+var labelStarts = func() (starts [1 << 16]bool) {
+	for label := range statisticByLabel {
+		starts[startOf(label+" ")], starts[startOf(strings.ToUpper(label)+" ")] = true, true
+	}
+	return starts
+}()
+
+func startOf(word string) uint16 { return uint16(word[0]|0x20)<<8 | uint16(word[1]|0x20) }
+
+// mayBeLabel is a quick test that spares most names the work of labelOf.
+func mayBeLabel(cell string) bool {
+	if len(cell) < 4 || len(cell) > 60 {
+		return cell != "" && len(cell) < 4
+	}
+	startsAt := func(at int) bool { return labelStarts[startOf(cell[max(0, min(at, len(cell)-2)):])] }
+	return startsAt(0) || startsAt(strings.LastIndexByte(cell, ' ')+1) || cell[len(cell)-1] >= utf8.RuneSelf && startsAt(len(cell)-chineseWord)
+}
+
+// chineseWord is the size in bytes of a word of two characters.
+const chineseWord = 6
+
 func labelOf(cell string) label {
-	if cell == "" || len(cell) > 60 || cell[len(cell)-1]-'0' <= 9 && !strings.Contains(cell, " ") {
+	if !mayBeLabel(cell) {
 		return label{}
 	}
 	cell = strings.ToLower(cell)
@@ -81,8 +104,7 @@ func labelOf(cell string) label {
 	if s := statisticByLabel[joined]; s != nil || joined == "" {
 		return label{statistic: s}
 	}
-	// A Chinese word is two characters of three bytes.
-	for _, word := range []string{words[0], words[len(words)-1], joined[max(0, len(joined)-6):]} {
+	for _, word := range []string{words[0], words[len(words)-1], joined[max(0, len(joined)-chineseWord):]} {
 		if s := statisticByLabel[word]; (s == total || s == mean) && word != "all" {
 			return label{s, true}
 		}
@@ -105,6 +127,9 @@ func digitsOf(v float64) (digits int, place float64) {
 // roundsTo reports whether a figure is the value, as far as its own digits go.
 // Nobody would round 2.4 to 2 in a summary.
 func roundsTo(value, figure float64) bool {
+	if math.Abs(value-figure) > 0.51+1e-9*math.Abs(figure) {
+		return false
+	}
 	_, place := digitsOf(figure)
 	if place == 1 {
 		place = min(1, max(math.Abs(figure)/20, 1e-9))
@@ -114,7 +139,10 @@ func roundsTo(value, figure float64) bool {
 
 // addsUp reports whether a figure is the sum of n values, which may each have been rounded.
 func addsUp(sum, figure float64, n int) bool {
+	gap, size := math.Abs(sum-figure), math.Abs(figure)
+	if !(gap <= 0.002*size) {
+		return false
+	}
 	_, place := digitsOf(figure)
-	size := math.Abs(figure)
-	return math.Abs(sum-figure) <= min(0.5001*place*float64(n), 0.002*size)+1e-9*size
+	return gap <= 0.5001*place*float64(n)+1e-9*size
 }

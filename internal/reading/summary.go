@@ -28,6 +28,7 @@ type claim struct {
 	label
 	text string // of the label
 	proof
+	nameless     bool // its label is empty, in a table that has labels
 	besideProved bool // it is in a block of rows with a proved total or mean
 }
 
@@ -49,7 +50,7 @@ var summaryRules = []struct {
 		return c.statistic == nil && c.isWhole() && c.means == 0 && c.rows > 2 && c.figures > 1 && c.digits >= 8
 	}},
 	{"a sum that may be chance", ask, func(c claim) bool {
-		return c.statistic == nil && (c.rows > 2 && c.isWhole() && c.digits >= 4 || c.agreeing > 1 && c.digits >= 7 || c.text == "" && c.isWhole() && c.digits >= 3)
+		return c.statistic == nil && (c.rows > 2 && c.isWhole() && c.digits >= 4 || c.agreeing > 1 && c.digits >= 7 || c.nameless && c.isWhole() && c.digits >= 3)
 	}},
 	{"a word in a name", keep, func(c claim) bool {
 		return c.statistic == nil || c.loose && (c.rows < 3 || c.digits < 4 || c.statistic == mean && !c.isWhole())
@@ -89,7 +90,7 @@ func (d *draft) findSummaries(ctx context.Context, columns []column.Column) (row
 	var unproved []claim
 	for likelihood, weighed := 0, 0; likelihood <= certainLabel && len(claims) > 0 && ctx.Err() == nil; likelihood++ {
 		if weighed != len(claims) {
-			weigh(numeric, claims)
+			weigh(ctx, numeric, claims)
 		}
 		weighed = len(claims)
 		unproved = slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.likelihood() < certainLabel || c.verdict() == leaveOut })
@@ -181,10 +182,10 @@ func labelledRows(ctx context.Context, columns []column.Column) ([]claim, error)
 }
 
 // weigh gives each claim its best proof.
-func weigh(numeric [][]float64, claims []claim) {
+func weigh(ctx context.Context, numeric [][]float64, claims []claim) {
 	l := newLedger(numeric, rowsOf(claims))
 	uses, borne := make(map[string]int), make(map[string]int)
-	for k := range claims {
+	for k := 0; k < len(claims) && ctx.Err() == nil; k++ {
 		c := &claims[k]
 		// Twenty failures show a class, whose other rows need no trial.
 		if c.proof = (proof{}); uses[c.text] < 20 || 2*borne[c.text] > uses[c.text] {
@@ -235,9 +236,9 @@ func unlabelledTotal(columns []column.Column, numeric [][]float64, others []clai
 	if best < 0 {
 		return nil
 	}
-	c := claim{row: best, text: "?"}
+	c := claim{row: best}
 	if at := slices.IndexFunc(columns, func(c column.Column) bool { return !c.IsNumeric() }); at >= 0 {
-		c.text = columns[at].At(best)
+		c.nameless = columns[at].IsMissing(best)
 	}
 	l := newLedger(numeric, slices.Sorted(slices.Values(append(taken, best))))
 	if c.proof = l.check(best, total, 0, len(l.bounds)-1); c.verdict() == keep {

@@ -74,6 +74,7 @@ var footnoteCases = map[string][]ruleCase{
 		{header + samples + " / 注：初步数据,, / 2. revised,,", samplesDump},
 		{header + samples + " / Source: Ann, Bob, Cy, Di", samplesDump},
 	},
+	"it opens with a note's sign":  {{header + samples + " / * Estimated,,", samplesDump}},
 	"words below numbers or dates": {{"id,x / 1,5 / 2,7 / Provisional,", "id=1|2 x=5|7"}},
 	"prose that is set off":        {{header + samples + " /  / Counted by the office", samplesDump}},
 	"a sentence":                   {{header + samples + " / Figures are provisional.,,", samplesDump}},
@@ -89,6 +90,8 @@ func TestFootnoteRules(t *testing.T) {
 	checkCases(t, []ruleCase{
 		{"time,a,b / 10:00,1,2 / 10:01,3,4 / 10:02,,", "time:10:00|10:01|10:02 a=1|3| b=2|4|"},
 		{"film,a / Up,1 / Heat,3 / Mission: Impossible,", "film:Up|Heat|Mission: Impossible a=1|3|"},
+		{"remark,a / It was too long.,1 / I liked it all.,3 / Not for me.,", "remark:It was too long.|I liked it all.|Not for me. a=1|3|"},
+		{"n,a,b / Ann,1,2 / # checked, by, me, today / Bob,3,1 / #1 Dad,5,", "n:Ann|Bob|#1 Dad a=1|3|5 b=2|1|"},
 		{"n,a / Ann,1 / Bob,3 /  / Cy Young,", "n:Ann|Bob|Cy Young a=1|3|"},
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/eigenbook/eigenbook/internal/column"
-	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
@@ -23,11 +22,10 @@ func (d *draft) typedColumns(ctx context.Context, o Options) ([]column.Column, e
 			columns, literal = append(columns, c), append(literal, j < len(d.literal) && d.literal[j] && !c.IsNumeric())
 		}
 	}
-	numbersRows := !d.unnamed && len(columns) > 1 && columns[0].Name == "" && isCounter(columns[0])
+	d.numbersRows = !d.unnamed && len(columns) > 1 && columns[0].Name == "" && isCounter(columns[0])
 	column.MakeNamesDistinct(columns)
-	if numbersRows {
+	if d.numbersRows {
 		o.Text = append(slices.Clip(o.Text), columns[0].Name)
-		d.doubt("%s", locale.Text("The unnamed first column numbers the rows, so it is kept as text."))
 	}
 	for _, name := range o.Text {
 		if !slices.ContainsFunc(columns, func(c column.Column) bool { return column.Fold(c.Name) == column.Fold(name) }) {
@@ -63,6 +61,8 @@ func (d *draft) typedColumns(ctx context.Context, o Options) ([]column.Column, e
 		switch c := &columns[j]; {
 		case o.keepsText(c.Name):
 			*c = d.unguarded(c.AsText())
+		case o.Dates != DetectDates && mayBeDayNumbers(*c):
+			*c = column.Column{Name: c.Name, Text: column.NewText(convert(c.Numbers, func(v float64) string { return SerialDate(v, false, false) }))}
 		case c.Text == nil:
 		case literal[j]:
 			*c = literalText(ctx, d.unguarded(*c), o.Dates)

@@ -64,7 +64,9 @@ func isDescription(cell string) bool {
 }
 
 // startsNote matches the opening of a footnote.
-var startsNote = regexp.MustCompile(`(?i)^((data )?sources?|notes?|n\.b\.|remarks?|quelle|fuente|fonte|注[释意]?\d?|备注|说明|(数据|资料)?来源|制表人?|填表人|单位)\s*[:：]|^(\*+|†|©|#) ?\S+ `)
+var startsNote = regexp.MustCompile(`(?i)^((data )?sources?|notes?|n\.b\.|remarks?|quelle|fuente|fonte|注[释意]?\d?|备注|说明|(数据|资料)?来源|制表人?|填表人|单位)\s*[:：]`)
+
+var noteSign = regexp.MustCompile(`^(\*+|†|©|# )\s*\S`)
 
 func setOf(words ...string) map[string]bool {
 	set := make(map[string]bool, len(words))

@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -242,6 +243,7 @@ func (x *xls) tabs() (tabs []tab, err error) {
 func (x *xls) readSheet(ctx context.Context, at int, s *sheet) (err error) {
 	s.from1904 = x.from1904
 	var line, j int // of the last cell, to which a formula's text belongs
+	calculated := false
 	for kind, r := range x.records(at) {
 		switch kind {
 		case xlsMergeCells:
@@ -260,11 +262,15 @@ func (x *xls) readSheet(ctx context.Context, at int, s *sheet) (err error) {
 		case xlsNumber, xlsRK, xlsLabelSst, xlsLabel, xlsRString, xlsBoolErr, xlsFormula:
 			line, j = r.uint16()+1, r.uint16()
 			c, errCell := x.cell(s, kind, r)
-			err = cmp.Or(errCell, s.add(line, j, c))
+			err, calculated = cmp.Or(errCell, s.add(line, j, c)), calculated || kind == xlsFormula && c.text != uncalculated
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+	}
+	// xlwt gives every formula an empty result. Beside other results, one is real.
+	if calculated {
+		s.cells = slices.DeleteFunc(s.cells, func(c cell) bool { return c.text == uncalculated })
 	}
 	return nil
 }
@@ -290,12 +296,14 @@ func (x *xls) cell(s *sheet, kind int, r *xlsRecord) (c cell, err error) {
 		return cell{text: "#N/A"}, nil
 	}
 	// A formula's result is a number, or a NaN whose first byte says what else it is.
-	const boolean, failure = 1, 2
+	const boolean, failure, blank = 1, 2, 3
 	switch value := r.take(8); {
 	case kind == xlsNumber || value[6] != 0xFF || value[7] != 0xFF:
 		return s.numberAt(math.Float64frombits(binary.LittleEndian.Uint64(value)), format), nil
 	case value[0] == boolean:
 		return booleanCell(value[2] != 0), nil
+	case value[0] == blank:
+		return cell{text: uncalculated}, nil
 	case value[0] == failure:
 		return cell{text: "#N/A"}, nil
 	}

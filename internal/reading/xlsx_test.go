@@ -117,6 +117,7 @@ func TestCellTypesAreBelieved(t *testing.T) {
 		{workbook(nil, r{"price", "comment"}, r{"$8,570", "fine"}, r{"$9,100", "2,3"}, r{"$950", nil}), "price=8570|9100|950 comment:fine|2,3|"},
 		{workbook(nil, r{"pay"}, r{1200}, r{"2,500"}, r{950}), `ask:line 4, column "pay"…Decimal`},
 		{workbook(nil, r{"well", "version", "n"}, r{"1E2", "1.10", "5"}, r{"2E3", "1.1", "7.5"}), "well:1E2|2E3 version:1.10|1.1 n=5|7.5"},
+		{workbook(nil, r{"3", "1", "8"}, r{2, 4, 1}, r{5, 1, 7}), "ask:line 2…text cells…frame.NoHeader"},
 		{workbook(nil, r{"3", "1"}, r{2, 4}, r{5, 1}), "3=2|5 1=4|1"},
 		{workbook(func(book *excelize.File) { must(0, book.SetCellFormula("Sheet1", "C3", "2*B3")) }, r{"a", "b"}, r{1}), "ask:cell C3…never calculated"},
 		{workbook(func(book *excelize.File) {

@@ -7,10 +7,12 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/eigenbook/eigenbook/internal/atomicfile"
 	"github.com/eigenbook/eigenbook/internal/column"
@@ -48,6 +50,11 @@ func Write(ctx context.Context, path string, columns []column.Column) error {
 		return errors.New("there are no columns to write")
 	case !known || gzipped && !format.isText:
 		return errors.New("cannot tell a format from the name; end it in .csv, .tsv or .jsonl, with or without .gz, or in .xlsx or .parquet")
+	}
+	for _, c := range columns {
+		if !utf8.ValidString(c.Name) || c.Text != nil && slices.ContainsFunc(c.Text.Values, func(v string) bool { return !utf8.ValidString(v) }) {
+			return fmt.Errorf("column %s has text that is not UTF-8, which could not be read back; decode it first", column.Quote(c.Name))
+		}
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
 		if !gzipped {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
@@ -151,24 +152,24 @@ func stack(parts []column.Column) column.Column {
 	stacked := column.Column{Name: stackName(parts), NamesRows: parts[0].NamesRows}
 	isText := slices.ContainsFunc(parts, func(c column.Column) bool { return !c.IsNumeric() && !c.IsEmpty() }) ||
 		!slices.ContainsFunc(parts, column.Column.IsNumeric)
-	numbers, rows := make([][]float64, len(parts)), 0
+	rows := 0
+	for _, c := range parts {
+		rows, stacked.Unordered = rows+c.Len(), cmp.Or(stacked.Unordered, c.Unordered)
+	}
+	if !isText {
+		stacked.Numbers = memory.Make[float64](rows)[:0]
+	}
 	for k, c := range parts {
 		if isText {
 			parts[k] = c.AsText()
 		} else {
-			numbers[k] = asNumbers(c).Numbers
-		}
-		rows, stacked.Unordered = rows+c.Len(), cmp.Or(stacked.Unordered, c.Unordered)
-	}
-	if !isText {
-		if stacked.Numbers = slices.Concat(numbers...); rows == 0 {
-			stacked.Numbers = []float64{}
+			stacked.Numbers = append(stacked.Numbers, asNumbers(c).Numbers...)
 		}
 	}
 	if !slices.ContainsFunc(parts, func(c column.Column) bool { return c.Text != nil }) {
 		return stacked
 	}
-	stacked.Text = &column.Text{Codes: make([]int32, rows), Values: []string{""}}
+	stacked.Text = &column.Text{Codes: memory.Make[int32](rows), Values: []string{""}}
 	codes := stacked.Text.Codes
 	for _, c := range parts {
 		if c.Text != nil {

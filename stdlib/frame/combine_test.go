@@ -53,7 +53,7 @@ func TestJoin(t *testing.T) {
 	expect(t, "id=110101199003070011 n=2 n_2=2")(ids.Tail(1).Join(ids, "id"))
 	wantError(t, failure(f.Join(ids)), "share no column")
 	wantError(t, failure(f.Join(ids, "shop")), `no column "shop"`, "given to Join")
-	same := must(new(Frame).WithNumbers("k", make([]float64, 1e6)))
+	same := must(new(Frame).WithNumbers("k", make([]float64, 3e5)))
 	wantError(t, failure(same.Join(same)), "of memory", "tell the other frame's rows apart")
 }
 

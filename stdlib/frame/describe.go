@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // Describe returns a frame with one row for each column: its kind, how many
@@ -60,7 +61,7 @@ func (f *Frame) describe(c column.Column) (kind string, figures []float64) {
 		mean, deviation := stat.MeanStdDev(values, nil)
 		figures = append(figures, mean, deviation)
 		for _, p := range []float64{0, 0.25, 0.5, 0.75, 1} {
-			figures = append(figures, quantile(values, p))
+			figures = append(figures, ranking.Quantile(values, p))
 		}
 	}
 	switch {
@@ -70,17 +71,6 @@ func (f *Frame) describe(c column.Column) (kind string, figures []float64) {
 		return "mixed", figures
 	}
 	return "number", figures
-}
-
-// quantile interpolates between order statistics as pandas, R and spreadsheets
-// do, which neither of gonum's kinds does.
-func quantile(sorted []float64, p float64) float64 {
-	whole, fraction := math.Modf(p * float64(len(sorted)-1))
-	below := sorted[int(whole)]
-	if fraction == 0 {
-		return below
-	}
-	return below + fraction*(sorted[int(whole)+1]-below)
 }
 
 func (f *Frame) present(c column.Column) (count int) {

@@ -42,6 +42,7 @@ type Options struct {
 	// Text names columns to keep exactly as written, whatever they look like.
 	Text []string
 	// Dates says how to read 01/02/2024 when no date in its column settles it.
+	// Setting it also makes dates of a spreadsheet's day numbers in a column such as "date".
 	Dates DateOrder
 }
 

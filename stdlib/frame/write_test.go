@@ -43,6 +43,7 @@ func TestFailedWriteKeepsTheFile(t *testing.T) {
 	must(0, os.WriteFile(path, []byte("old"), 0o300))
 	wantError(t, must(new(Frame).WithText("a", []string{strings.Repeat("x", 40000)})).Write(path), "longer than")
 	wantError(t, awkward().Write(path+".json"), "end it in .csv")
+	wantError(t, must(new(Frame).WithText("a", []string{"\xff"})).Write(path), "not UTF-8")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if err := awkward().WriteContext(ctx, path); !errors.Is(err, context.Canceled) {

@@ -22,6 +22,9 @@ sheet = book.add_sheet("long")
 sheet.write(0, 0, "text")
 for i in range(6):
     sheet.write(1 + i, 0, "é长"[i % 2] * (3000 + i))
+sheet = book.add_sheet("formula")
+sheet.write(0, 0, "a")
+sheet.write(1, 0, xlwt.Formula("1+1"))
 book.save("survey.xls")
 
 table = pa.table({
