@@ -21,7 +21,7 @@ dependencies:
   - matplotlib-base
   - pandas
   - openpyxl
-  - pyarrow-core
+  - pyarrow
   - scikit-learn
   - umap-learn
   # Packaging, and setting up JupyterLab
