@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math/bits"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"unsafe"
@@ -36,7 +37,9 @@ func MethodsChanged(types []*Declared) error {
 	for _, d := range types {
 		changed[uintptr(unsafe.Pointer(d.value))], changed[uintptr(unsafe.Pointer(d.pointer))] = true, true
 	}
-	for tab := range itabs(load(itabTable())) {
+	table := *at[unsafe.Pointer](itabTable()) // a pointer, so that it outlasts being outgrown
+	defer runtime.KeepAlive(table)
+	for tab := range itabs(uintptr(table)) {
 		if changed[uintptr(unsafe.Pointer(tab.concrete))] {
 			tab.revise()
 		}
@@ -69,12 +72,11 @@ var itabTable = sync.OnceValue(func() uintptr {
 	return 0
 })
 
-//go:norace
+// itabs yields the entries of the runtime's table, which follow its size and count.
 func itabs(table uintptr) iter.Seq[*itab] {
-	entries := unsafe.Slice(at[*itab](table+2*word), load(table))
 	return func(yield func(*itab) bool) {
-		for _, tab := range entries {
-			if tab != nil && !yield(tab) {
+		for i := range load(table) {
+			if entry := load(table + (2+i)*word); entry != 0 && !yield(at[itab](entry)) {
 				return
 			}
 		}

@@ -76,7 +76,7 @@ func Declare(o Outline) *Declared {
 
 // A descriptor finds its methods at an unsigned offset. In one arena, a new list always lies after it.
 var (
-	arena     [8 << 20]uintptr
+	arena     [2 << 20]uintptr
 	arenaUsed atomic.Uintptr
 )
 

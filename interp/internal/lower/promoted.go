@@ -22,10 +22,10 @@ func fieldsTo(index []int) []int { return index[:max(0, len(index)-1)] }
 
 // guardPromotion makes a call or a method value fail once its method has been hidden, if no later cell will check it again.
 func (b *builder) guardPromotion(pos token.Pos) {
-	if b.Program.cell == nil || b.Program.cell.Promoted[pos] == nil {
+	if b.cell == nil || b.cell.Promoted[pos] == nil {
 		return
 	}
-	sel := b.Program.cell.Promoted[pos]
+	sel := b.cell.Promoted[pos]
 	key := fmt.Sprint(b.scope.Key(sel.Recv()), sel.Obj().Name(), fieldsTo(sel.Index()))
 	if b.history.promotions[key] == nil {
 		b.history.promotions[key] = &promotion{Selection: sel}

@@ -3,7 +3,6 @@ package lower
 import (
 	"go/types"
 	"reflect"
-	"slices"
 	"unsafe"
 	"weak"
 
@@ -97,17 +96,19 @@ func (p *Program) Withdraw(names []check.Rebinding) map[*form.Slot]unsafe.Pointe
 			signature := p.eraser.Signature(v.Type.Underlying().(*types.Signature))
 			abi.Poke((*unsafe.Pointer)(p.storage(v)), p.Failing(signature, check.Replaced(name.Name)))
 		}
-		p.history.functions[name.Name] = slices.DeleteFunc(p.history.functions[name.Name], func(v *version) bool {
-			s := v.slot.Value()
-			if s != nil && !name.Forgotten && !p.scope.StillMeans(v.function, v.text) {
+		var kept []*version
+		for _, v := range p.history.functions[name.Name] {
+			switch s := v.slot.Value(); {
+			case s == nil || name.Forgotten:
+			case p.scope.StillMeans(v.function, v.text):
+				kept = append(kept, v)
+				continue
+			default:
 				s.origin, withdrawn[&s.Slot] = nil, p.Failing(s.Signature, check.Replaced(name.Name))
-			} else if s != nil && !name.Forgotten {
-				return false
 			}
 			delete(p.history.versions, v.slot)
-			return true
-		})
-		if name.Forgotten {
+		}
+		if p.history.functions[name.Name] = kept; name.Forgotten {
 			delete(p.history.functions, name.Name)
 			delete(p.named, check.Path+"."+name.Name)
 		}
