@@ -63,7 +63,9 @@ func (s *Session) Execute(ctx context.Context, cell lang.Cell, out lang.Frontend
 	if !cell.Silent {
 		r.tellNews()
 	}
-	return r.magicsThenCode()
+	result, err = r.magicsThenCode()
+	s.noteAnswers(cell, err != nil)
+	return result, err
 }
 
 // tellNews reports the failures that no cell has been there to show.
