@@ -10,6 +10,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/library"
+	"github.com/eigenbook/eigenbook/interp/internal/sampler"
 	"github.com/eigenbook/eigenbook/kernel/lang"
 )
 
@@ -38,19 +39,23 @@ func (s *Session) checkRelease() *lang.Error {
 	if err == nil {
 		return nil
 	}
-	return plainError("GoRelease", fmt.Sprintf("this eigenbook does not work when built by %s: %v\nBuild it again with\n    GOTOOLCHAIN=%s go install %s@latest\nand restart the kernel.",
+	return plainError("GoRelease", fmt.Sprintf("this eigenbook does not work when built by %s: %v\nBuild it again with\n    GOTOOLCHAIN=%s go install %s@latest\n    eigenbook install\nand restart the kernel.",
 		runtime.Version(), err, newestTested, module))
 }
 
-// runTrial runs cells, and leaves no trace of them.
+// runTrial runs cells in each tier that needs no toolchain, and leaves no trace of them.
 func (s *Session) runTrial(cells ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	defer s.reset()
-	for _, code := range cells {
-		_, err := s.Execute(ctx, lang.Cell{Code: "%interpret\n" + code, Silent: true}, unseen{})
-		if failure, ok := errors.AsType[*lang.Error](err); ok {
-			return fmt.Errorf("a trial cell failed: %s", failure.Message)
+	defer func(usual tier) { s.tier = usual }(s.tier)
+	for _, only := range []sampler.Tier{sampler.Yaegi, sampler.Portable} {
+		s.tier = tier{only, only}
+		var err error
+		for i := 0; i < len(cells) && err == nil; i++ {
+			_, err = s.Execute(ctx, lang.Cell{Code: cells[i], Silent: true}, unseen{})
+		}
+		if s.reset(); err != nil {
+			return fmt.Errorf("a trial cell failed: %w", err)
 		}
 	}
 	return nil

@@ -21,6 +21,7 @@ var mirrors = []struct {
 	{"interface values", interfacesAgree},
 	{"caches of methods", cachesAgree},
 	{"map iterators", iteratorsAgree},
+	{"calls", callsAgree},
 	{"goroutines", goroutinesAgree},
 	{"read-write locks", locksAgree},
 }
@@ -117,6 +118,20 @@ func iteratorsAgree() bool {
 	first := *(*int)(guarded.Key) == 1 && *(*int)(guarded.Elem) == 2
 	guarded.Next()
 	return first && guarded.Key == nil && guarded.beyond == [8]unsafe.Pointer{}
+}
+
+func callsAgree() bool {
+	type operands struct {
+		Text       string
+		A, B       []byte
+		Last       int8
+		W, X, Y, Z complex128
+	}
+	fn := func(o operands) operands { o.Last, o.Z = o.Last+int8(len(o.Text)), o.Z+o.W; return o }
+	block := &[2]operands{{Text: "ab", Last: 3, W: 1i, Z: 2i}}
+	passing, ok := PassingOf([]reflect.Type{reflect.TypeFor[operands]()}, []int{0})
+	Call(FuncPointer(reflect.ValueOf(fn)), passing, passing, unsafe.Pointer(block))
+	return ok && block[0].Last == 5 && block[0].Z == 3i
 }
 
 func goroutinesAgree() bool {
