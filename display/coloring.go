@@ -97,6 +97,9 @@ func byName(labels []string) (c coloring, err error) {
 	c.class, classes, err = encodeClasses(labels)
 	for i, name := range classes.Names {
 		c.entries = append(c.entries, chart.Entry{Name: cmp.Or(name, locale.Text("(blank)")), Style: chart.Style(i)})
+		if name == "noise" { // as cluster.Names calls it
+			c.entries[i].Style = chart.Noise
+		}
 	}
 	return c, err
 }

@@ -29,6 +29,7 @@ func (r *Report) SaveContext(ctx context.Context, path string) (err error) {
 	if r = r.Whole(); r.err != nil {
 		return r.err
 	}
+	r.style.Filed = true
 	defer recoverAs(&err, "saving "+path)
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".xlsx", ".csv", ".tsv":

@@ -56,6 +56,12 @@ func TestSavedTextStaysText(t *testing.T) {
 	}
 }
 
+func TestSavedRowsGetNoNumbers(t *testing.T) {
+	if _, got := savedReport(t, display.Tables([]float64{7}), "t.md"); got != "| 0 |\n|:--|\n| 7 |\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWorkbookHasASheetForEachTable(t *testing.T) {
 	path, _ := savedReport(t, display.Tables(awkward, []float64{1. / 3}, awkward), "t.xlsx")
 	book, err := excelize.OpenFile(path)

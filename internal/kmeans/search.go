@@ -125,7 +125,7 @@ func (s *search) promisingMoves(ctx context.Context) (starts []linalg.Dense, err
 	for _, from := range spare[:min(3, k)] {
 		others := slices.DeleteFunc(slices.Clone(crowded), func(c int) bool { return c == from })
 		for _, to := range others[:min(3, k-1)] {
-			if missed[from] > 3*inertia[to] { // more than any split could repay
+			if missed[from] > 10*inertia[to] { // more than any split could repay
 				break
 			}
 			start := linalg.Clone(centers)

@@ -52,7 +52,7 @@ func agglomerate(ctx context.Context, x linalg.Dense, o HierarchicalOptions) ([]
 // newClusters chooses between a table of all gaps, and Ward's centroids. Those
 // need no memory, but their cost grows with the columns.
 func newClusters(ctx context.Context, x linalg.Dense, scale float64, o HierarchicalOptions) (clusters, error) {
-	const narrow, bytesWorthAColumn = 8, 64 << 20
+	const narrow, bytesWorthAColumn = 16, 64 << 20
 	bytes := 8 * float64(x.Rows) * float64(x.Rows)
 	hasCentroids := o.Linkage == Ward && o.Metric == Euclidean
 	if hasCentroids && (x.Cols <= narrow || bytes > bytesWorthAColumn*float64(x.Cols)) {

@@ -64,7 +64,7 @@ func TestEachMergeJoinsTheNearestClusters(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for trial := range 96 {
 		n, o := 2+random.IntN(30), cluster.HierarchicalOptions{Linkage: cluster.Linkage(trial % 4)}
-		X := randomRows(random, n, 1+random.IntN(14), trial%3 == 0)
+		X := randomRows(random, n, 1+random.IntN(32), trial%3 == 0)
 		input := X
 		if trial%5 == 0 {
 			input, o.Metric = must(dimred.Distances(X, dimred.Euclidean)), cluster.Precomputed

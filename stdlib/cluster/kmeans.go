@@ -156,5 +156,5 @@ func (r *KMeansResult) Tables() []labeled.Table {
 	if !fit.Converged {
 		tables[0].Notes = append(tables[0].Notes, locale.Text("The centres were still moving: raise Iterations."))
 	}
-	return slices.Insert(tables, 1, labeled.MatrixTable(locale.Text("Centres"), fit.Centers, nil, fit.columnNames))
+	return slices.Insert(tables, 1, labeled.MatrixTable(locale.Text("Centres"), fit.Centers, clusterNames(len(fit.Sizes)), fit.columnNames))
 }

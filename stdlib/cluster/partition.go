@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
@@ -78,7 +79,7 @@ func partitionTables(title, note string, labels, sizes []int, rowNames []string)
 	for c, size := range sizes {
 		rows[c], shares[c] = float64(size), float64(size)/float64(total)
 	}
-	tables := []labeled.Table{labeled.Columns(title, nil, labeled.Column{Name: locale.Text("rows"), Values: rows}, labeled.Column{Name: locale.Text("share"), Values: shares})}
+	tables := []labeled.Table{labeled.Columns(title, clusterNames(len(sizes)), labeled.Column{Name: locale.Text("rows"), Values: rows}, labeled.Column{Name: locale.Text("share"), Values: shares})}
 	tables[0].Notes = []string{note}
 	if rowNames != nil && len(rowNames) == len(labels) {
 		tables = append(tables, labeled.Table{
@@ -87,6 +88,14 @@ func partitionTables(title, note string, labels, sizes []int, rowNames []string)
 		})
 	}
 	return tables
+}
+
+func clusterNames(k int) []string {
+	names := make([]string, k)
+	for c := range names {
+		names[c] = strconv.Itoa(c)
+	}
+	return names
 }
 
 // identity returns the numbers from 0 to n-1.

@@ -23,6 +23,7 @@ const gap = -1
 // Style says how much of a table is laid out, and how finely.
 type Style struct {
 	Whole    bool // every row, column and character
+	Filed    bool // rows without names get no numbers
 	Rounded  bool // fractions have Decimals, however small they are
 	Decimals int
 }
@@ -79,6 +80,9 @@ func (s Style) grid(t labeled.Table) grid {
 		for r, text := range s.column(t, rows, j) {
 			g.cells[r+1] = append(g.cells[r+1], text)
 		}
+	}
+	for i := 0; i < len(g.cells) && s.Filed && t.RowNames == nil; i++ {
+		g.cells[i] = g.cells[i][1:]
 	}
 	return g
 }
