@@ -36,7 +36,8 @@ func SilhouetteContext(ctx context.Context, X mat.Matrix, labels labeled.Labels,
 // distance to the rest of its cluster and b that to the nearest other cluster. A
 // row alone in its cluster scores 0. Labels are []int or []string, and each is a
 // cluster, [Noise] too, as in scikit-learn. The metric is Euclidean unless one is
-// given. Time grows with the square of the rows, memory linearly.
+// given. Time grows with the square of the rows, memory linearly. From 128
+// columns on, the scores are good to about six decimals.
 func Silhouettes(X mat.Matrix, labels labeled.Labels, metric ...Metric) ([]float64, error) {
 	return SilhouettesContext(context.Background(), X, labels, metric...)
 }
@@ -92,5 +93,8 @@ func distancesInOrder(ctx context.Context, x linalg.Dense, metric Metric, order 
 		}, err
 	}
 	ruler, err := pairwise.NewRuler(ctx, gather(x, order), metric)
-	return ruler.Distances, err
+	if err != nil {
+		return nil, err
+	}
+	return ruler.RoughDistances(), nil
 }

@@ -167,7 +167,7 @@ func (o FactorOptions) check(k int) error {
 	case o.Parallel && o.Correlation && o.Samples < 3:
 		return errors.New("parallel analysis of a correlation matrix needs the Samples option: the number of rows, at least 3, that it came from")
 	case o.Iterations < 0:
-		return fmt.Errorf("Iterations is %d, but must be positive, or 0 for the default", o.Iterations)
+		return fmt.Errorf("the option Iterations is %d, but must be positive, or 0 for the default", o.Iterations)
 	}
 	return nil
 }

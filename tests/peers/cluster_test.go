@@ -97,6 +97,15 @@ out.update(index=adjusted_rand_score(y, fit.labels_), probabilities=fit.probabil
 }
 
 func TestSilhouettes(t *testing.T) {
+	tight := must(datasets.Blobs(700, 300, 3, 0.01, 1))
+	for _, X := range []*mat.Dense{correlated(4, 700, 200), tight.X.Dense} {
+		want := python(t, arrays{"X": X, "y": column(tight.Y)}, `
+from sklearn.metrics import silhouette_samples
+out.update({metric: silhouette_samples(X, y, metric=metric) for metric in ["euclidean", "cosine"]})`)
+		agree(t, "wide", column(must(cluster.Silhouettes(X, tight.Y))), want["euclidean"], 1e-6)
+		agree(t, "wide, cosine", column(must(cluster.Silhouettes(X, tight.Y, cluster.Cosine))), want["cosine"], 1e-6)
+	}
+
 	X, labels := correlated(4, 1100, 12), make([]int, 1100)
 	for i := range labels {
 		labels[i] = i*i%401/(1+i%40) - 1 // large clusters, and rows alone
