@@ -17,7 +17,7 @@ func init() {
 
 		"Line %d is data, so the columns are named x0, x1, …; if it is a header, set the Header option to frame.HasHeader.": "第 %d 行是数据，各列因此命名为 x0、x1……；若它是表头，请把 Header 选项设为 frame.HasHeader。",
 		"Line %d is taken for the header; if it is data, set the Header option to frame.NoHeader.":                          "第 %d 行被当作表头；若它是数据，请把 Header 选项设为 frame.NoHeader。",
-		"Line %d is labelled %s, but does not add up the other rows, so it is kept as data.":                                "第 %d 行标有 %s，但不等于其他行之和，因此仍作为数据保留。",
+		"Line %d is labelled %s, but the other rows do not give its figures, so it is kept as data.":                        "第 %d 行标有 %s，但其数值无法由其他行算出，因此仍作为数据保留。",
 		"The unnamed first column numbers the rows, so it is kept as text.":                                                 "没有列名的第一列是行号，因此保留为文本。",
 		"The file has no rows of data.": "文件中没有数据行。",
 		"Rows with too few fields: %d, the first on line %d. Their last values count as missing.":                                   "有 %d 行字段不足，最早在第 %d 行。末尾的值按缺失处理。",

@@ -116,6 +116,12 @@ func (r row) isLabelledAsBelow() bool {
 	})
 }
 
+// hasOddLabel reports a first cell spelled unlike those below, which are all alike.
+func (r row) hasOddLabel() bool {
+	shapes := slices.Compact(convert(columnOf(r.below, 0), shape))
+	return len(r.below) > 2 && slices.Contains(r.text, 0) && len(shapes) == 1 && shape(r.at(0)) != shapes[0]
+}
+
 // shape reduces each run of capitals, small letters, other letters or digits to one sign.
 func shape(cell string) string {
 	return string(slices.Compact([]rune(strings.Map(func(c rune) rune {

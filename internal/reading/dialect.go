@@ -60,8 +60,11 @@ func findDialect(head []byte, separator string) dialect {
 	if best.separator == "," && best.regularity > 0 && isColumnOfDecimalCommas(try(head, ";").records) {
 		return dialect{separator: ";"}
 	}
-	if t := try(head, " "); (best.separator == "\t" || best.regularity == 0) && t.regularity >= best.regularity && 2*count(best.records, hasRunOfNumbers) > len(best.records) {
-		return t.dialect // tabs and spaces mixed, or rows of uneven length
+	// Numbers with blanks between them show tabs and spaces mixed, or rows of uneven length.
+	if runs := count(best.records, hasRunOfNumbers); runs > 0 && (best.separator == "\t" || best.regularity == 0) {
+		if t := try(head, " "); t.regularity > best.regularity || t.regularity == best.regularity && 2*runs > len(best.records) {
+			return t.dialect
+		}
 	}
 	if best.regularity > 0.5 {
 		return best.dialect

@@ -32,7 +32,9 @@ var footnoteRules = []struct {
 		return startsNote.MatchString(r.cells[0]) && (r.setOff || len(r.cells) < r.width)
 	}},
 	{"it opens with a note's sign", func(r tailRow) bool { return r.lone && noteSign.MatchString(r.cells[0]) }},
-	{"words below numbers or dates", func(r tailRow) bool { return r.lone && r.inValues && !isStandIn(r.cells[0]) }},
+	{"words below numbers or dates", func(r tailRow) bool {
+		return r.lone && r.inValues && isMostlyLetters(r.cells[0]) && !isStandIn(r.cells[0])
+	}},
 	{"prose that is set off", func(r tailRow) bool {
 		text := r.cells[0]
 		return r.lone && !r.inProse && r.setOff && (smallWords(text) > 1 || strings.Contains(text, ": ") || strings.ContainsAny(text, "：。，"))
@@ -40,6 +42,11 @@ var footnoteRules = []struct {
 	{"a sentence", func(r tailRow) bool {
 		return r.lone && !r.inProse && (smallWords(r.cells[0]) > 1 && strings.HasSuffix(r.cells[0], ".") || strings.HasSuffix(r.cells[0], "。"))
 	}},
+}
+
+// isMostlyLetters tells words from a mistyped number, or from a row with other separators.
+func isMostlyLetters(text string) bool {
+	return count([]rune(text), unicode.IsLetter) > count([]rune(text), unicode.IsDigit)
 }
 
 // smallWords counts the words that start with a small letter, which few in a name do.

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +119,10 @@ func (g *gatherer) gather(ctx context.Context, s *stream) (*draft, error) {
 		if err := parallel.For(ctx, count, 1, func(k, _ int) { batch[k].err = g.parse(batch[k]) }); err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(g.store(ctx, d, builders, batch, share), progress.Report(ctx, "reading", int(100*share), 100)); err != nil {
+		if err := g.store(ctx, d, builders, batch, share); err != nil {
+			return nil, err
+		}
+		if err := progress.Report(ctx, "reading", int(100*share), 100); err != nil {
 			return nil, err
 		}
 	}

@@ -63,7 +63,7 @@ var firstRowRules = []rule{
 	}},
 	{"a scale, such as wavelengths", heading, func(r row) bool {
 		return r.standsOut(series.isOrdered) && len(r.values) >= 10 ||
-			r.series(r.record).isOrdered() && len(r.values) >= 4 && r.isOutlying() && r.isOverFractions()
+			r.series(r.record).isOrdered() && len(r.values) >= 4 && r.isOutlying() && (r.isOverFractions() || r.standsOut(series.isSteady))
 	}},
 	{"text cells above stored numbers", unclear, row.isTyped},
 	{"numbers unlike those below", unclear, func(r row) bool {
@@ -74,11 +74,15 @@ var firstRowRules = []rule{
 		return enough && (r.standsOut(series.isSteady) || r.standsOut(series.isOrdered) && r.isOverFractions()) ||
 			r.hasLabel() && r.series(r.record).isYears() && r.series(r.record).isSteady() || r.lacksLabel() && r.series(r.record).isOrdered()
 	}},
+	{"a label unlike those below", unclear, row.hasOddLabel},
 	{"numbers like those below", sample, always},
 }
 
 // textRowRules judge the first row of a table that is all text.
 var textRowRules = []rule{
+	{"numbers, as the next row has", unclear, func(r row) bool {
+		return len(r.below) > 0 && 2*count(r.fields, isValue) > r.filled() && 2*count(r.below[0].fields, isValue) > r.below[0].filled()
+	}},
 	{"text that no later row has", heading, func(r row) bool { return !slices.ContainsFunc(r.text, r.recurs) }},
 	{"text above other classes", heading, func(r row) bool { return count(r.text, r.isNewClass) > count(r.text, r.recurs) }},
 	{"classes that later rows have", sample, func(r row) bool {
@@ -103,14 +107,18 @@ func nextRowRules(incomplete bool) []rule {
 		{"numbers under groups", unclear, func(r row) bool { return incomplete && r.isValued() && r.lacksLabel() }},
 		{"numbers", sample, func(r row) bool { return len(r.values) >= len(r.words) }},
 		{"words in place of measurements", sample, func(r row) bool {
-			return all(r.words, func(j int) bool { return isStandIn(r.at(j)) || isMissingNumber(r.at(j)) || r.recurs(j) })
+			standIns := count(r.words, func(j int) bool { return isStandIn(r.at(j)) || isMissingNumber(r.at(j)) || r.recurs(j) })
+			return standIns == len(r.words) || 2*standIns >= len(r.words) && !incomplete && r.hasLabel()
 		}},
 		{"units, types or questions", units, func(r row) bool {
 			return r.isWordy() && (r.wordsAre(isDescription) == len(r.words) || 2*r.wordsAre(unit.MatchString) >= len(r.words) && (!incomplete || r.lacksLabel()))
 		}},
 		{"a label like the next row's", sample, row.isLabelledAsBelow},
 		{"names under groups", heading, func(r row) bool { return incomplete || r.isWordy() && r.lacksLabel() }},
-		{"words among numbers", sample, func(r row) bool { return len(r.values) > 0 && len(r.words) < 2*len(r.values) }},
+		{"words among numbers", sample, func(r row) bool { return len(r.values) > 0 }},
+		{"one word throughout, which names nothing", sample, func(r row) bool {
+			return len(r.words) > 1 && all(r.words, func(j int) bool { return r.at(j) == r.at(r.words[0]) })
+		}},
 		{"words where numbers should be", unclear, always},
 	}
 }

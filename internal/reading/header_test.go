@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -39,11 +40,13 @@ var firstRowCases = map[string][]ruleCase{
 		{"country,2019,2020,2021 / A,1950,1990,2100 / B,2010,1900,1880", askHeaderOption},
 		{"dose,10,20,30 / a,12,40,7 / b,33,5,21", askHeaderOption},
 	},
-	"numbers like those below": {{"1,2,3 / 4,5,6", "x0=1|4 x1=2|5 x2=3|6"}, {"Ann,5,3 / Bob,4,6", "x0:Ann|Bob x1=5|4 x2=3|6"}},
+	"a label unlike those below": {{"plot,5,3 / p1,4,6 / p2,7,2 / p3,1,1", askHeaderOption}},
+	"numbers like those below":   {{"1,2,3 / 4,5,6", "x0=1|4 x1=2|5 x2=3|6"}, {"Ann,5,3 / Bob,4,6", "x0:Ann|Bob x1=5|4 x2=3|6"}},
 }
 
 var textRowCases = map[string][]ruleCase{
-	"text that no later row has": {{"a,b / x,y / a,b / z,w", "a:x|z b:y|w"}},
+	"numbers, as the next row has": {{"5,2 / 7,1 / a,b / c,d / e,f", askHeaderOption}},
+	"text that no later row has":   {{"a,b / x,y / a,b / z,w", "a:x|z b:y|w"}},
 	"text above other classes": {{"tea,sugar,where" + strings.Repeat(" / green,sugar,shop", 20),
 		"tea:green" + strings.Repeat("|green", 19) + " sugar:sugar" + strings.Repeat("|sugar", 19) + " where:shop" + strings.Repeat("|shop", 19)}},
 	"classes that later rows have": {
@@ -74,8 +77,9 @@ var nextRowCases = map[string][]ruleCase{
 	"names under groups": {
 		{"region,town,,country, / ,income,spending,income,spending / N,1,2,3,4", "region:N town income=1 town spending=2 country income=3 country spending=4"},
 	},
-	"words among numbers":           {{"a,b,c,d,e / 1,2,x,y,z / 1,2,3,4,5 / 6,7,8,9,1", "a=1|1|6 b=2|2|7 c=x|3|8 d=y|4|9 e=z|5|1"}},
-	"words where numbers should be": {{"Details,Sizes,Money / who,x,y / Ann,1,2 / Bob,3,4", askSecondLine}},
+	"words among numbers":                      {{"a,b,c,d,e / 1,2,x,y,z / 1,2,3,4,5 / 6,7,8,9,1", "a=1|1|6 b=2|2|7 c=x|3|8 d=y|4|9 e=z|5|1"}},
+	"one word throughout, which names nothing": {{"n,a,b / Ann Lee,left,left / Bob,1,2 / Cy,3,4", "n:Ann Lee|Bob|Cy a=left|1|3 b=left|2|4"}},
+	"words where numbers should be":            {{"Details,Sizes,Money / who,x,y / Ann,1,2 / Bob,3,4", askSecondLine}},
 }
 
 // checkRules reads each rule's cases, and checks that it is that rule which decides the given row.
@@ -117,6 +121,7 @@ func TestLayouts(t *testing.T) {
 		{`"part","kg" / "pipe 3\" long",1.5 / "rod 2\"",2`, `part:pipe 3" long|rod 2" kg=1.5|2`},
 		{`dir,n / "C:\a\",1 / "D:\",2`, `dir:C:\a\|D:\ n=1|2`},
 		{"5.5  2\t7 / 4  9\t1", "x0=5.5|4 x1=2|9 x2=7|1"},
+		{"a\tb / 1\t2 / 3\t4 / 9   6", "a=1|3|9 b=2|4|6"},
 		{"5.5 2 7 / 4 9", "x0=5.5|4 x1=2|9 x2=7|"},
 		{"a,b / 1,2 / 3,4 /  / c,d,e,f,g / 1,2,3,4,9 / 5,1,7,2,2 / 6,4,4,1,8 / 3,3,1,9,2", "ask:line 2…SkipRows: 4…frame.HasHeader"},
 		{"n,a / Ann,1 / Bob,2 /  / town,b / Ely,3 / Rye,4 / Hay,9", "ask:line 2…SkipRows: 4"},
@@ -131,4 +136,25 @@ func TestLayouts(t *testing.T) {
 	wantReading(t, file, &Options{SkipRows: 1}, "who:Ann|Bob x=1|3 y=2|4")
 	wantReading(t, file, &Options{HasHeader: true}, "Details:who|Ann|Bob Sizes=x|1|3 Money=y|2|4")
 	wantReading(t, file, &Options{SkipLines: []int{2}}, "Details:Ann|Bob Sizes=1|3 Money=2|4")
+}
+
+// However odd a file is, each of its lines is a row, the header, or in a note.
+func TestNoRowVanishesUnsaid(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 8))
+	cells := []string{"", "", "1", "2", "3", "0.5", "2019", "2020", "a", "b", "Ann", "NA", "-", "<1", "kg", "Total", "Mean", "Max", "N Total", "# c", "Note: d", "2024-01-31"}
+	for range 3000 {
+		rows, width := make([]string, 1+random.IntN(8)), 2+random.IntN(3)
+		for i := range rows {
+			for rows[i] = ""; strings.Trim(rows[i], ",") == ""; {
+				rows[i] = strings.Join(convert(make([]int, width), func(int) string { return cells[random.IntN(len(cells))] }), ",")
+			}
+		}
+		table, err := parse(strings.Join(rows, "\n"), nil)
+		if checkShape(t, table, err); err != nil || len(table.LeftOut) > 0 || table.Rows == 0 {
+			continue
+		}
+		if first := int(table.Lines[0]); first > 1+mostHeadingRows || table.Rows != len(rows)+1-first {
+			t.Fatalf("%q gave only the lines %v", rows, table.Lines)
+		}
+	}
 }

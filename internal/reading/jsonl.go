@@ -67,7 +67,10 @@ func readJSON(ctx context.Context, s *stream, o Options) (*draft, error) {
 			d.Lines = append(d.Lines, int32(s.line))
 		}
 		if s.pass(len(record)); r.row%256 == 0 {
-			if err := cmp.Or(checkSize(r.row, r.nodes), progress.Report(ctx, "reading", int(100*s.share()), 100)); err != nil {
+			if err := checkSize(r.row, r.nodes); err != nil {
+				return nil, err
+			}
+			if err := progress.Report(ctx, "reading", int(100*s.share()), 100); err != nil {
 				return nil, err
 			}
 		}

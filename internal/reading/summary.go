@@ -29,6 +29,8 @@ type claim struct {
 	text string // of the label
 	proof
 	nameless     bool // its label is empty, in a table that has labels
+	recurs       bool // other rows have the same label
+	inCompany    bool // another row is proved by the same statistic, as subtotals are
 	besideProved bool // it is in a block of rows with a proved total or mean
 }
 
@@ -39,18 +41,21 @@ var summaryRules = []struct {
 	holds   func(c claim) bool
 }{
 	{"a total in every column", leaveOut, func(c claim) bool {
-		return c.statistic == total && c.isWhole() && (!c.loose || c.means == 0 && (c.rows > 1 || c.figures > 1 || c.besideProved))
+		return c.statistic == total && c.isWhole() && (!c.loose || c.means == 0 && (c.inCompany || c.rows > 1 && c.digits >= 4))
 	}},
 	{"a mean in every column", leaveOut, func(c claim) bool {
 		// In the middle of a scale from Poor to Good, Average is a sample.
-		return c.statistic == mean && !c.loose && c.isWhole() && (c.above || c.below || c.digits >= 4)
+		return c.statistic == mean && (!c.loose || c.inCompany) && c.isWhole() && (c.above || c.below || c.digits >= 4)
 	}},
 	{"a statistic beside a proved one", leaveOut, func(c claim) bool { return c.besideProved && c.isWhole() }},
 	{"a sum too exact for chance", leaveOut, func(c claim) bool {
-		return c.statistic == nil && c.isWhole() && c.means == 0 && c.rows > 2 && c.figures > 1 && c.digits >= 8
+		return c.statistic == nil && c.isWhole() && c.means == 0 && c.rows > 2 && c.figures > 1 && (c.digits >= 8 || c.nameless)
 	}},
 	{"a sum that may be chance", ask, func(c claim) bool {
-		return c.statistic == nil && (c.rows > 2 && c.isWhole() && c.digits >= 4 || c.agreeing > 1 && c.digits >= 7 || c.nameless && c.isWhole() && c.digits >= 3)
+		if c.statistic != nil {
+			return c.statistic == total && c.rows > 1 && c.isWhole() && c.means == 0
+		}
+		return c.rows > 1 && c.isWhole() && (c.nameless || c.rows > 2 && c.digits >= 4) || c.agreeing > 1 && c.digits >= 7
 	}},
 	{"a word in a name", keep, func(c claim) bool {
 		return c.statistic == nil || c.loose && (c.rows < 3 || c.digits < 4 || c.statistic == mean && !c.isWhole())
@@ -93,8 +98,13 @@ func (d *draft) findSummaries(ctx context.Context, columns []column.Column) (row
 			weigh(ctx, numeric, claims)
 		}
 		weighed = len(claims)
-		unproved = slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.likelihood() < certainLabel || c.verdict() == leaveOut })
-		claims = slices.DeleteFunc(claims, func(c claim) bool { return c.verdict() == keep && c.likelihood() <= likelihood })
+		claims = slices.DeleteFunc(claims, func(c claim) bool {
+			fails := c.verdict() == keep && c.likelihood() <= likelihood
+			if fails && !c.loose && (c.statistic == total || c.statistic == mean && !c.recurs) {
+				unproved = append(unproved, c)
+			}
+			return fails
+		})
 	}
 	if !slices.ContainsFunc(claims, func(c claim) bool { return c.statistic == total }) {
 		claims = append(claims, unlabelledTotal(columns, numeric, claims)...)
@@ -104,7 +114,7 @@ func (d *draft) findSummaries(ctx context.Context, columns []column.Column) (row
 		return nil, err
 	}
 	if len(unproved) > 0 {
-		d.doubt(locale.Text("Line %d is labelled %s, but does not add up the other rows, so it is kept as data."), d.Lines[unproved[0].row], column.Quote(unproved[0].text))
+		d.doubt(locale.Text("Line %d is labelled %s, but the other rows do not give its figures, so it is kept as data."), d.Lines[unproved[0].row], column.Quote(unproved[0].text))
 	}
 	if rows = rowsOf(claims); len(rows) > 0 {
 		d.leaveOut(locale.Text("Skipped %s, proved to summarise other rows: %s. The KeepFooter option keeps such rows."), d.lineList(rows), column.Quote(strings.Join(d.cells(rows[0]), ", ")))
@@ -197,9 +207,18 @@ func weigh(ctx context.Context, numeric [][]float64, claims []claim) {
 	}
 	for k, c := range claims {
 		// Among the rows of a class, some are near the mean by chance.
-		if claims[k].besideProved = false; uses[c.text] > 1 && 2*borne[c.text] <= uses[c.text] {
+		if claims[k].besideProved, claims[k].recurs = false, uses[c.text] > 1; claims[k].recurs && 2*borne[c.text] <= uses[c.text] {
 			claims[k].proof = proof{}
 		}
+	}
+	whole := make(map[*statistic]int)
+	for _, c := range claims {
+		if c.isWhole() {
+			whole[c.statistic]++
+		}
+	}
+	for k, c := range claims {
+		claims[k].inCompany = whole[c.statistic] > 1
 	}
 	for lo, hi := 0, 0; lo < len(claims); lo = hi {
 		for hi++; hi < len(claims) && claims[hi].row == claims[hi-1].row+1; {
@@ -236,9 +255,9 @@ func unlabelledTotal(columns []column.Column, numeric [][]float64, others []clai
 	if best < 0 {
 		return nil
 	}
-	c := claim{row: best}
+	c := claim{row: best, nameless: columns[0].IsMissing(best)}
 	if at := slices.IndexFunc(columns, func(c column.Column) bool { return !c.IsNumeric() }); at >= 0 {
-		c.nameless = columns[at].IsMissing(best)
+		c.nameless = c.nameless || columns[at].IsMissing(best)
 	}
 	l := newLedger(numeric, slices.Sorted(slices.Values(append(taken, best))))
 	if c.proof = l.check(best, total, 0, len(l.bounds)-1); c.verdict() == keep {

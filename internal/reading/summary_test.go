@@ -28,14 +28,22 @@ var summaryCases = map[string][]ruleCase{
 		{"n,x / Max,5 / Total Recall,4 / Up,2 / Total,11", "n:Max|Total Recall|Up x=5|4|2"},
 		{"day,x / 31/1/2024,1 / 1/2/2024,2 / Total,3", "day:2024-01-31|2024-02-01 x=1|2"},
 	},
-	"a mean in every column": {{header + samples + " / Average,411,32.9", samplesDump}},
+	"a mean in every column": {
+		{header + samples + " / Average,411,32.9", samplesDump},
+		{"g,x / N,1 / N,3 / N Average,2 / S,2 / S,6 / S Average,4 / Grand Average,3", "g:N|N|S|S x=1|3|2|6"},
+	},
 	"a statistic beside a proved one": {
 		{header + samples + " / Mean,411.33,32.9 / SD,262.5,20.2", samplesDump},
 		{header + samples + " / Total,1234,98.7 / Max,675,52.9", samplesDump},
 	},
-	"a sum too exact for chance": {{"n,x,y / Iberia,12345,9876 / a,2000,876 / b,345,4000 / c,10000,5000", "n:a|b|c x=2000|345|10000 y=876|4000|5000"}},
+	"a sum too exact for chance": {
+		{header + samples + " / ,1234,98.7", samplesDump},
+		{"n,x,y / Iberia,12345,9876 / a,2000,876 / b,345,4000 / c,10000,5000", "n:a|b|c x=2000|345|10000 y=876|4000|5000"},
+	},
 	"a sum that may be chance": {
 		{header + samples + " / Iberia,1234,98.7", askSummary},
+		{"n,x / a,1 / b,2 / Total Recall,3", "ask:line 4"},
+		{"n,x / a,1 / b,2 / ,3", "ask:line 4"},
 		{"n,x,y,rate / a,150,12.5,3 / b,409,33.3,9 / c,675,52.9,1 / Iberia,1234,98.7,2.5", askSummary},
 	},
 	"a word in a name": {
@@ -89,6 +97,8 @@ func TestFootnoteRules(t *testing.T) {
 	}
 	checkCases(t, []ruleCase{
 		{"time,a,b / 10:00,1,2 / 10:01,3,4 / 10:02,,", "time:10:00|10:01|10:02 a=1|3| b=2|4|"},
+		{"id,a / 1,1 / 2,2 / 3a,", "id=1|2|3a a=1|2|"},
+		{"a,b / 1,1 / 2,2 / 4,4 / 3;5", "a=1|2|4|3;5 b=1|2|4|"},
 		{"film,a / Up,1 / Heat,3 / Mission: Impossible,", "film:Up|Heat|Mission: Impossible a=1|3|"},
 		{"remark,a / It was too long.,1 / I liked it all.,3 / Not for me.,", "remark:It was too long.|I liked it all.|Not for me. a=1|3|"},
 		{"n,a,b / Ann,1,2 / # checked, by, me, today / Bob,3,1 / #1 Dad,5,", "n:Ann|Bob|#1 Dad a=1|3|5 b=2|1|"},

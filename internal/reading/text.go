@@ -22,7 +22,10 @@ func readText(ctx context.Context, file *io.SectionReader, o Options) (*draft, e
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.skipLines(ctx, o.SkipRows), s.fill(1<<15)); err != nil {
+	if err := s.skipLines(ctx, o.SkipRows); err != nil {
+		return nil, err
+	}
+	if err := s.fill(1 << 15); err != nil {
 		return nil, err
 	}
 	switch start := s.window[:min(len(s.window), 64)]; {
@@ -34,7 +37,10 @@ func readText(ctx context.Context, file *io.SectionReader, o Options) (*draft, e
 		return readJSON(ctx, s, o)
 	}
 	head, err := s.head()
-	if err := cmp.Or(err, checkText(head, s.line, o.Encoding)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := checkText(head, s.line, o.Encoding); err != nil {
 		return nil, err
 	}
 	l, d, err := layOutText(head, s.line, s.ended, o)

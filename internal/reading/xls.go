@@ -245,6 +245,7 @@ func (x *xls) readSheet(ctx context.Context, at int, s *sheet) (err error) {
 	var line, j int // of the last cell, to which a formula's text belongs
 	calculated := false
 	for kind, r := range x.records(at) {
+		var c cell
 		switch kind {
 		case xlsMergeCells:
 			for range r.uint16() {
@@ -252,17 +253,19 @@ func (x *xls) readSheet(ctx context.Context, at int, s *sheet) (err error) {
 				s.merged = append(s.merged, mergedRange{left, top + 1, bottom + 1})
 			}
 		case xlsString:
-			text, errText := x.text(r, r.uint16())
-			err = cmp.Or(errText, s.add(line, j, cell{text: text}))
+			if c.text, err = x.text(r, r.uint16()); err == nil {
+				err = s.add(line, j, c)
+			}
 		case xlsMulRk:
 			for line, j = r.uint16()+1, r.uint16(); len(r.data) >= 6 && err == nil; j++ {
-				c, _ := x.cell(s, xlsRK, r)
+				c, _ = x.cell(s, xlsRK, r) // only text can fail
 				err = s.add(line, j, c)
 			}
 		case xlsNumber, xlsRK, xlsLabelSst, xlsLabel, xlsRString, xlsBoolErr, xlsFormula:
 			line, j = r.uint16()+1, r.uint16()
-			c, errCell := x.cell(s, kind, r)
-			err, calculated = cmp.Or(errCell, s.add(line, j, c)), calculated || kind == xlsFormula && c.text != uncalculated
+			if c, err = x.cell(s, kind, r); err == nil {
+				err, calculated = s.add(line, j, c), calculated || kind == xlsFormula && c.text != uncalculated
+			}
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err

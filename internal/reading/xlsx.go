@@ -52,7 +52,13 @@ func openXLSX(ctx context.Context, file *io.SectionReader) (tabs []tab, err erro
 	}
 	var maker struct{ Application string }
 	links := x.links(main)
-	if err := cmp.Or(x.unmarshal(main, &book), x.readFormats(links["styles"]), x.readStrings(ctx, links["sharedStrings"])); err != nil {
+	if err = x.unmarshal(main, &book); err == nil {
+		err = x.readFormats(links["styles"])
+	}
+	if err == nil {
+		err = x.readStrings(ctx, links["sharedStrings"])
+	}
+	if err != nil {
 		return nil, cmp.Or(ctx.Err(), damagedWorkbook(err))
 	}
 	x.from1904, x.recalculates = book.Properties.From1904, book.Calculation.OnLoad

@@ -47,8 +47,8 @@ func (x *xlsx) walk(ctx context.Context, name string, start func(xml.StartElemen
 				return cmp.Or(err, damage)
 			}
 		}
-		if tokens%(1<<14) == 0 {
-			err = cmp.Or(err, progress.Report(ctx, "reading", int(decoder.InputOffset()), int(x.parts[name].UncompressedSize64)))
+		if tokens%(1<<14) == 0 && err == nil {
+			err = progress.Report(ctx, "reading", int(decoder.InputOffset()), int(x.parts[name].UncompressedSize64))
 		}
 	}
 	return err

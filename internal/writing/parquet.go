@@ -1,7 +1,6 @@
 package writing
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -51,9 +50,9 @@ func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 	}
 	writer := parquet.NewGenericWriter[any](w, parquet.NewSchema("schema", group), parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(reading.NumericColumnsKey, spelled))
 	const groupCells, batchRows = 1 << 24, 1 << 12
-	groupRows := max(batchRows, groupCells/len(t))
+	groupRows := batchRows * max(1, groupCells/batchRows/len(t))
 	var values []parquet.Value
-	for lo, pending := 0, 0; lo < t.rows(); lo += batchRows {
+	for lo := 0; lo < t.rows(); lo += batchRows {
 		hi := min(lo+batchRows, t.rows())
 		for j, c := range t {
 			values = values[:0]
@@ -71,11 +70,12 @@ func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 				return err
 			}
 		}
-		var err error
-		if pending += batchRows; pending >= groupRows {
-			pending, err = 0, writer.Flush()
+		if hi%groupRows == 0 {
+			if err := writer.Flush(); err != nil {
+				return err
+			}
 		}
-		if err := cmp.Or(err, progress.Report(ctx, "writing", hi, t.rows())); err != nil {
+		if err := progress.Report(ctx, "writing", hi, t.rows()); err != nil {
 			return err
 		}
 	}

@@ -79,9 +79,10 @@ func (t table) writeRows(ctx context.Context, w io.Writer, appendRow func(text [
 			b.text = appendRow(b.text, row)
 		}
 	}, func(b *block) {
-		if _, err := w.Write(b.text); cmp.Or(err, progress.Report(ctx, "writing", b.end, t.rows())) != nil {
+		if _, err := w.Write(b.text); err != nil {
 			stop(err)
 		}
+		_ = progress.Report(ctx, "writing", b.end, t.rows()) // Fold notices cancellation itself
 	})
 	return cmp.Or(context.Cause(ctx), err)
 }
