@@ -38,7 +38,9 @@ func (r record) extent() int {
 func (r record) isComment() bool { return strings.HasPrefix(r.at(0), "#") && !isMissingNumber(r.at(0)) }
 
 // isFence reports a Markdown code fence, copied along with a table.
-func (r record) isFence() bool { return len(r.fields) == 1 && strings.HasPrefix(r.fields[0], "```") }
+func (r record) isFence() bool {
+	return len(r.fields) == 1 && r.quoted == 0 && strings.HasPrefix(r.fields[0], "```")
+}
 
 func (r record) String() string {
 	return column.Quote(strings.Join(slices.DeleteFunc(slices.Clone(r.fields), func(cell string) bool { return cell == "" }), ", "))

@@ -149,7 +149,7 @@ func checkRoundTrip(t *testing.T, f *Frame, path string) {
 
 func TestWhatIsWrittenComesBack(t *testing.T) {
 	random, dir := rand.New(rand.NewPCG(1, 5)), t.TempDir()
-	frames := []*Frame{awkward(), must(Parse("n,a,b\nx,1,2\ny,2,3\nTotal,3,5\n", &Options{KeepFooter: true}))}
+	frames := []*Frame{awkward(), must(new(Frame).WithNumbers("```", []float64{2021, 2021})), must(Parse("n,a,b\nx,1,2\ny,2,3\nTotal,3,5\n", &Options{KeepFooter: true}))}
 	for range *roundTrips {
 		frames = append(frames, randomFrame(random))
 	}
