@@ -47,7 +47,7 @@ func mayBeDate(cell string) bool {
 			digits++
 		}
 	}
-	return digits >= 3 && len(cell) >= 6 && len(cell) <= 40
+	return digits >= 3 && len(cell) >= 6 && len(cell) <= 40 && (cell[0]-'0' <= 9 || strings.Contains(cell, ", "))
 }
 
 func isISODate(cell string) bool {

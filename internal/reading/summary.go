@@ -107,7 +107,7 @@ func (d *draft) findSummaries(ctx context.Context, columns []column.Column) (row
 		})
 	}
 	if !slices.ContainsFunc(claims, func(c claim) bool { return c.statistic == total }) {
-		claims = append(claims, unlabelledTotal(columns, numeric, claims)...)
+		claims = append(claims, unlabelledTotal(ctx, columns, numeric, claims)...)
 		slices.SortFunc(claims, func(a, b claim) int { return a.row - b.row })
 	}
 	if err := cmp.Or(ctx.Err(), d.askAbout(claims)); err != nil {
@@ -232,24 +232,20 @@ func weigh(ctx context.Context, numeric [][]float64, claims []claim) {
 }
 
 // unlabelledTotal finds a row that is the sum of the others, whatever it is
-// called. Such a row holds half of each column's sum.
-func unlabelledTotal(columns []column.Column, numeric [][]float64, others []claim) []claim {
-	taken, votes, best := rowsOf(others), make(map[int]int), -1
-	for _, values := range numeric[:min(len(numeric), 8)] {
-		sum, largest, at, skip := 0.0, 0.0, -1, taken
-		for row, v := range values {
-			if len(skip) > 0 && skip[0] == row {
-				skip = skip[1:]
-			} else if !math.IsNaN(v) {
-				if sum += v; math.Abs(v) > largest {
-					largest, at = math.Abs(v), row
-				}
-			}
+// called.
+func unlabelledTotal(ctx context.Context, columns []column.Column, numeric [][]float64, others []claim) []claim {
+	const mostColumns = 8
+	taken, halves := rowsOf(others), slices.Repeat([]int{-1}, min(len(numeric), mostColumns))
+	// The caller notices cancellation.
+	_ = parallel.For(ctx, len(halves), parallel.Grain(len(numeric[0])), func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			halves[j] = rowOfHalf(numeric[j], taken)
 		}
-		if at >= 0 && addsUp(sum-values[at], values[at], len(values)) {
-			if votes[at]++; votes[at] > votes[best] {
-				best = at
-			}
+	})
+	votes, best := make(map[int]int), -1
+	for _, row := range halves {
+		if votes[row]++; row >= 0 && (best < 0 || votes[row] > votes[best]) {
+			best = row
 		}
 	}
 	if best < 0 {
@@ -264,4 +260,23 @@ func unlabelledTotal(columns []column.Column, numeric [][]float64, others []clai
 		return nil
 	}
 	return []claim{c}
+}
+
+// rowOfHalf returns the row that holds half of a column's sum, or -1. It passes
+// over some rows, given in rising order.
+func rowOfHalf(values []float64, skip []int) int {
+	sum, largest, at := 0.0, 0.0, -1
+	for row, v := range values {
+		if len(skip) > 0 && skip[0] == row {
+			skip = skip[1:]
+		} else if !math.IsNaN(v) {
+			if sum += v; math.Abs(v) > largest {
+				largest, at = math.Abs(v), row
+			}
+		}
+	}
+	if at < 0 || !addsUp(sum-values[at], values[at], len(values)) {
+		return -1
+	}
+	return at
 }
