@@ -27,6 +27,8 @@ func init() {
 		"In column %q, NA is taken for a code like the others; if it means missing, list it in the Missing option.":                 "列 %q 中的 NA 与其他值一样被当作代码；若它表示缺失，请列入 Missing 选项。",
 		"Column %q has both %s and %s, which count as different classes.":                                                           "列 %q 中同时有 %s 和 %s，它们算作不同的类别。",
 
+		"Pearson correlations": "皮尔逊相关系数",
+
 		"Rows that match nothing: %d. Their new columns are missing.": "有 %d 行没有匹配，新增各列为缺失。",
 		"Some rows match several, so %d rows have become %d.":         "有些行匹配到多行，%d 行因此变为 %d 行。",
 	})

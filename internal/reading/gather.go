@@ -240,24 +240,11 @@ func (g *gatherer) parse(p *piece) error {
 // parseRow adds the fields of one record to their columns. It returns how many
 // there were, whether any held something, and the first that had no column.
 func (g *gatherer) parseRow(p *piece) (fields int, filled bool, extra string) {
-	simpleSeparator := len(g.separator) == 1 && g.separator != " "
 	for last := false; !last; fields++ {
-		if fields < len(p.columns) && g.plain[fields] {
-			start := p.pos
-			if v, n := scanNumber(p.data[start:], g.mark); n > 0 {
-				p.pos += n
-				if simpleSeparator && !p.done() && p.data[p.pos] == g.separator[0] {
-					p.pos++
-				} else if p.atDelimiter() {
-					last = p.passDelimiter()
-				} else {
-					p.pos = start
-				}
-				if p.pos != start {
-					c := &p.columns[fields]
-					c.numbers, filled = append(c.numbers, v), true
-					continue
-				}
+		if before := fields; fields < len(g.plain) && g.plain[fields] {
+			fields, last = g.takeNumbers(p, fields)
+			if filled = filled || fields > before; last {
+				break
 			}
 		}
 		var cell []byte
@@ -270,6 +257,30 @@ func (g *gatherer) parseRow(p *piece) (fields int, filled bool, extra string) {
 		}
 	}
 	return fields, filled, extra
+}
+
+// takeNumbers takes plain numbers for column j and those after it, for as long
+// as there are any. It returns the next column, and whether the record has ended.
+func (g *gatherer) takeNumbers(p *piece, j int) (next int, last bool) {
+	data, pos, plain, mark := p.data, p.pos, g.plain, g.mark
+	columns, separator, simple := p.columns[:len(plain)], g.separator[0], len(g.separator) == 1 && g.separator != " "
+	for ; j < len(plain) && plain[j] && !last; j++ {
+		v, n := scanNumber(data[pos:], mark)
+		if n == 0 {
+			break
+		}
+		if end := pos + n; simple && end < len(data) && data[end] == separator {
+			pos = end + 1
+		} else if p.pos = end; p.atDelimiter() {
+			last = p.passDelimiter()
+			pos = p.pos
+		} else {
+			break
+		}
+		columns[j].numbers = append(columns[j].numbers, v)
+	}
+	p.pos = pos
+	return j, last
 }
 
 func (g *gatherer) addCell(p *piece, j int, cell []byte) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/column"
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -21,7 +22,7 @@ func (c *Correlations) Tables() []labeled.Table {
 	if c == nil {
 		return nil
 	}
-	return []labeled.Table{labeled.MatrixTable("Pearson correlations", c.Matrix, c.ColumnNames(), c.ColumnNames())}
+	return []labeled.Table{labeled.MatrixTable(locale.Text("Pearson correlations"), c.Matrix, c.ColumnNames(), c.ColumnNames())}
 }
 
 // Correlations returns Pearson's correlation between each pair of the named
