@@ -14,13 +14,13 @@ var sessions = flag.Uint64("sessions", 24, "how many random sessions to compare 
 
 func TestTypesKeepTheirIdentity(t *testing.T) {
 	for name, transcript := range readTranscripts(t, "testdata/identity.txt") {
-		t.Run(name, func(t *testing.T) { checkTranscript(t, open(t), transcript) })
+		inLowerTiers(t, name, func(t *testing.T, n *notebook) { checkTranscript(t, n, transcript) })
 	}
 }
 
 func TestClosuresFollowOrFail(t *testing.T) {
 	for name, transcript := range readTranscripts(t, "testdata/closures.txt") {
-		t.Run(name, func(t *testing.T) { checkTranscript(t, open(t), transcript) })
+		inLowerTiers(t, name, func(t *testing.T, n *notebook) { checkTranscript(t, n, transcript) })
 	}
 }
 

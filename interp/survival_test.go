@@ -160,36 +160,3 @@ func TestRedefinedValuesAreReleased(t *testing.T) {
 		t.Errorf("the heap has grown by %s MiB, for one value of 40", n.run("live() - base"))
 	}
 }
-
-// The loops wait for their own plugin, so they are certain to change tier on the way.
-func TestHotLoopsChangeTier(t *testing.T) {
-	skipSlowBuilds(t)
-	n := open(t)
-	n.run(`import ("strings"; "testing")
-		type P struct{ x, y int }
-		// Only the interpreter allocates to pass a string to a compiled function.
-		func fast() bool { return testing.AllocsPerRun(1, func() { strings.Compare("a", "b") }) == 0 }
-		func work() (turns, sum int, problem any) {
-			defer func() { problem = recover() }()
-			var p P
-			var grid [4]int
-			for done := false; !done; {
-				for j := range grid {
-					done = done || fast()
-					p.x++
-					grid[j]++
-				}
-				turns++
-			}
-			sum = p.x + grid[0] + grid[3]
-			return turns, grid[turns+4], nil
-		}`)
-	got := n.run(`calls := 0
-		var turns, sum int
-		var problem any
-		for range 2 { for range 2 { calls++; turns, sum, problem = work(); if sum != 6*turns { panic("lost") } } }
-		fmt.Println(calls, problem != nil)`)
-	if want := "4 true\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}

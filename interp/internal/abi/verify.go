@@ -23,6 +23,7 @@ var mirrors = []struct {
 	{"map iterators", iteratorsAgree},
 	{"calls", callsAgree},
 	{"goroutines", goroutinesAgree},
+	{"calls and closures", callsAgree},
 	{"read-write locks", locksAgree},
 }
 
@@ -168,4 +169,31 @@ func cachesAgree() bool {
 	}
 	marshals, text := ask()
 	return marshals && text == "7"
+}
+
+//go:noinline
+func probeClosure(env *int) func(int8, float32, string) (float64, int) {
+	return func(i int8, x float32, s string) (float64, int) { return float64(x), *env + int(i) + len(s) }
+}
+
+// callsAgree calls a callback that has taken the code of a closure.
+func callsAgree() bool {
+	type block struct {
+		I    int8
+		X    float32
+		S    string
+		Y    float64
+		N, _ int
+	}
+	var types []reflect.Type
+	var offsets []int
+	for f := range reflect.TypeFor[block]().Fields() {
+		types, offsets = append(types, f.Type), append(offsets, int(f.Offset))
+	}
+	args, _ := PassingOf(types[:3], offsets)
+	results, _ := PassingOf(types[3:5], offsets[3:])
+	b, c := &block{I: -1, X: 0.5, S: "abc"}, &Callback{Env: unsafe.Pointer(new(40))}
+	c.Become(FuncPointer(reflect.ValueOf(probeClosure(nil))))
+	Call(unsafe.Pointer(c), args, results, unsafe.Pointer(b))
+	return b.Y == 0.5 && b.N == 42
 }

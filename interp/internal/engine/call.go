@@ -5,6 +5,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
 // operand returns how the host gets a value. It has yaegi evaluate it into a variable, if that is needed.
@@ -36,7 +37,7 @@ func (p *printer) call(s *form.Call) func(*frame) {
 		for i, operand := range operands {
 			values[i] = operand(f)
 		}
-		for i, result := range abi.Reinterpret(s.Signature, values[0].UnsafePointer()).Call(values[1:]) {
+		for i, result := range abi.Reinterpret(s.Signature, rt.NotNil(values[0].UnsafePointer())).Call(values[1:]) {
 			f.vars[s.Results[i].Index].Set(result)
 		}
 	}

@@ -17,11 +17,7 @@ func conversion(from, to reflect.Type) hook {
 	case to.Kind() == reflect.Pointer:
 		// Lowered code gives a pointer its type only to follow it.
 		return func(src, dst reflect.Value) {
-			p := src.UnsafePointer()
-			if p == nil {
-				rt.PanicNil()
-			}
-			*(*unsafe.Pointer)(unsafe.Pointer(dst.UnsafeAddr())) = p
+			*(*unsafe.Pointer)(unsafe.Pointer(dst.UnsafeAddr())) = rt.NotNil(src.UnsafePointer())
 		}
 	case from.Kind() == reflect.Pointer:
 		return func(src, dst reflect.Value) { dst.SetPointer(src.UnsafePointer()) }

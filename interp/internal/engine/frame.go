@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/eigenbook/eigenbook/interp/internal/form"
-	"github.com/eigenbook/eigenbook/interp/internal/portable"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
@@ -60,7 +59,7 @@ func (f *frame) Run() {
 	defer func() {
 		// yaegi's panics lack the index and the length, so the operands are evaluated again for Go's.
 		if !returned && !f.acting && f.at >= 0 {
-			portable.Evaluate(f.fn.Func, f.addresses(), f.actions[f.at].stmt.Operands())
+			f.fn.routine.Evaluate(f.addresses(), f.actions[f.at].stmt.Operands())
 		}
 	}()
 	f.run()

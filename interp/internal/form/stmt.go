@@ -38,7 +38,7 @@ type (
 		Pos   token.Pos
 	}
 
-	// Call calls a HostFunc, a SlotFunc, or the function value in a Var, which is not nil.
+	// Call calls a HostFunc, a SlotFunc, or the function value in a Var.
 	Call struct {
 		Func      Expr
 		Signature reflect.Type

@@ -37,12 +37,14 @@ type builder struct {
 	cached  map[*ssa.Global]expr
 	// inPlace holds the instructions that another has taken care of.
 	inPlace map[ssa.Instruction]bool
+	// intoLoop holds what the head of a range loop has left for the edge to its body.
+	intoLoop map[*ssa.BasicBlock]func()
 }
 
 func (p *Program) newBuilder(out *form.Func) *builder {
 	return &builder{
 		Program: p, out: out, blocks: map[*ssa.BasicBlock]*form.Block{}, values: map[ssa.Value]expr{},
-		inPlace: map[ssa.Instruction]bool{},
+		inPlace: map[ssa.Instruction]bool{}, intoLoop: map[*ssa.BasicBlock]func(){},
 	}
 }
 
@@ -226,10 +228,11 @@ func (b *builder) nested(lower func()) []form.Stmt {
 }
 
 // when emits the statements of then under a condition.
-func (b *builder) when(condition expr, then func()) {
+func (b *builder) when(condition expr, then func()) *form.If {
 	s := &form.If{Cond: condition.node}
 	b.emit(s)
 	s.Then = b.nested(then)
+	return s
 }
 
 // panics calls a function of the host that does not return.

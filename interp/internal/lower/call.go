@@ -38,7 +38,7 @@ func (b *builder) call(c *ssa.CallCommon) []expr {
 	}
 	fn, static := c.Value.(*ssa.Function)
 	if !static {
-		return b.callPointer(b.checkedPointer(b.use(c.Value)), b.eraser.Signature(withoutReceiver(c.Signature())), b.arguments(c))
+		return b.callPointer(b.hold(b.use(c.Value)), b.eraser.Signature(withoutReceiver(c.Signature())), b.arguments(c))
 	}
 	signature := b.eraser.Signature(fn.Signature)
 	if code, ok := b.compiledFunc(fn); ok {

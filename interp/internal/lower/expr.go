@@ -159,11 +159,12 @@ func addressOf(place expr) expr {
 	return expr{typ: erase.Pointer, pointee: &place, nonNil: true, effects: place.effects}
 }
 
-// lend returns the address of a copy of a value, for a call that does not keep it.
+// lend returns the address of a value, for a call that neither changes nor keeps it.
 func (b *builder) lend(e expr) expr {
-	copied := b.newVar(e.typ)
-	b.compute(copied, e)
-	return derive(&form.AddressOf{Place: copied.node, Lent: true}, copied)
+	if !e.isVariable() {
+		e = b.hold(e)
+	}
+	return derive(&form.AddressOf{Place: e.node, Lent: true}, e)
 }
 
 // placeAt returns the place of some type that a pointer points to. Naming it reads nothing.

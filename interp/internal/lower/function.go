@@ -186,6 +186,9 @@ func (b *builder) branch(block *ssa.BasicBlock, condition expr) {
 
 // jump follows one edge out of a block, giving the target's φ-nodes their values.
 func (b *builder) jump(from *ssa.BasicBlock, edge int) {
+	if step := b.intoLoop[from]; step != nil && edge == 0 {
+		step()
+	}
 	to := from.Succs[edge]
 	pred := slices.Index(to.Preds, from)
 	if edge == 1 && from.Succs[0] == to {

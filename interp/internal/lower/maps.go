@@ -52,10 +52,12 @@ func (b *builder) directKey(key types.Type) reflect.Type {
 // other goroutines are alive. The statement cannot panic.
 func (b *builder) directly(m mapType, table, key expr, statement func(table, key form.Expr) form.Stmt) {
 	key = b.simple(b.view(key, m.direct.Key()))
-	locked := b.hold(b.flag("Threaded", &b.machine.Threaded))
-	b.when(locked, func() { b.runtime("LockMap", b.machine.LockMap, table) })
-	b.emit(statement(b.view(table, m.direct).node, key.node))
-	b.unlock(table, locked)
+	s := statement(b.view(table, m.direct).node, key.node)
+	b.when(b.flag("Threaded", &b.machine.Threaded), func() {
+		b.runtime("LockMap", b.machine.LockMap, table)
+		b.add(s)
+		b.runtime("UnlockMap", b.machine.UnlockMap, table)
+	}).Else = []form.Stmt{s}
 }
 
 func (b *builder) unlock(table, locked expr) {
@@ -116,8 +118,11 @@ func (b *builder) mapUpdate(v *ssa.MapUpdate) {
 	if b.inPlace[change] {
 		op, value = change.Op+token.ADD_ASSIGN-token.ADD, change.Y
 	}
-	table, operands := b.hold(b.use(v.Map)), b.useAll(v.Key, value)
-	key, elem := operands[0], b.simple(b.view(operands[1], m.elem))
+	table, key := b.hold(b.use(v.Map)), b.use(v.Key)
+	if !key.isVariable() {
+		key = b.simple(key)
+	}
+	elem := b.simple(b.view(b.use(value), m.elem))
 	if !table.nonNil {
 		b.when(operate(table, token.EQL, null()), func() { b.panics("PanicNilMap", rt.PanicNilMap) })
 	}
@@ -157,7 +162,7 @@ func (b *builder) beginRange(v *ssa.Range) expr {
 func (b *builder) next(v *ssa.Next) expr {
 	state := b.values[v.Iter]
 	if v.IsString {
-		return b.nextRune(state.parts[0], state.parts[1])
+		return b.nextRune(v.Block(), state.parts[0], state.parts[1])
 	}
 	t := v.Iter.(*ssa.Range).X.Type()
 	m := b.mapType(t)
@@ -166,10 +171,11 @@ func (b *builder) next(v *ssa.Next) expr {
 	return tuple(operate(step[0], token.NEQ, null()), key, b.loadAt(step[1], m.elem))
 }
 
-func (b *builder) nextRune(s, offset expr) expr {
+// nextRune decodes on the way into the loop's body, so that the head has only a comparison.
+func (b *builder) nextRune(head *ssa.BasicBlock, s, offset expr) expr {
 	runeType := reflect.TypeFor[rune]()
-	ok, at, r := b.hold(operate(offset, token.LSS, length(s))), b.newVar(intType), b.newVar(runeType)
-	b.when(ok, func() {
+	at, r := b.newVar(intType), b.newVar(runeType)
+	b.intoLoop[head] = func() {
 		b.compute(at, offset)
 		b.compute(r, b.convert(derive(&form.Index{X: s.node, At: at.node}, s, at), runeType))
 		b.compute(offset, operate(at, token.ADD, integer(1)))
@@ -178,6 +184,6 @@ func (b *builder) nextRune(s, offset expr) expr {
 			b.compute(r, decoded[0])
 			b.compute(offset, operate(at, token.ADD, decoded[1]))
 		})
-	})
-	return tuple(ok, at, r)
+	}
+	return tuple(operate(offset, token.LSS, length(s)), at, r)
 }

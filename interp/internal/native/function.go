@@ -115,6 +115,11 @@ func assigning(places []string) string {
 
 func (w *writer) function() {
 	w.Line("func %s%s {", w.name(w.fn), w.signature(w.params()))
+	w.definition()
+	w.Line("}")
+}
+
+func (w *writer) definition() {
 	w.locals(w.fn.Results + w.fn.Params)
 	w.deferred("")
 	if calls(w.fn, func(callee form.Expr) bool { _, isHost := callee.(*form.HostFunc); return !isHost }) { // so it can recurse
@@ -122,7 +127,6 @@ func (w *writer) function() {
 		w.Line("begin: if *attention { poll(); goto begin }")
 	}
 	w.body()
-	w.Line("}")
 }
 
 func calls(f *form.Func, wanted func(callee form.Expr) bool) bool {
@@ -142,7 +146,7 @@ func (w *writer) locals(from int) {
 		return
 	}
 	// A plugin reaches its own variables through a table, so loops work on copies.
-	w.Line("attention := attention")
+	w.Line("attention, stale, codes := attention, stale, codes; _, _ = stale, codes")
 	copied := map[string]bool{}
 	for e := range expressions(w.fn) {
 		if address, ok := e.(*form.Address); ok && !copied[address.Key] {
@@ -195,48 +199,47 @@ func (w *writer) call(s *form.Call) {
 		case s.Inline != nil:
 			w.Stmts(s.Inline)
 		case callee.Name != "":
-			w.calling(s, callee.Name)
+			w.calling(s, callee.Name, s.Args)
 		default:
-			w.calling(s, w.hostName(callee.Key, callee.Pointer, s.Signature))
+			w.calling(s, w.hostName(callee.Key, callee.Pointer, s.Signature), s.Args)
 		}
 	case *form.SlotFunc:
 		w.callSlot(s, callee)
 	default:
-		w.calling(s, fmt.Sprintf("(*(*%s)(P(&%s)))", w.TypeName(s.Signature), w.Expr(callee)))
+		w.callValue(s)
 	}
 }
 
-func (w *writer) calling(s *form.Call, callee string) {
+func (w *writer) calling(s *form.Call, callee string, args []form.Expr) {
 	w.at(s)
-	w.Line("%s%s(%s)", assigning(names(s.Results)), callee, w.List(s.Args...))
+	w.Line("%s%s(%s)", assigning(names(s.Results)), callee, w.List(args...))
 }
 
 func (w *writer) callSlot(s *form.Call, slot *form.SlotFunc) {
 	throughSlot := fmt.Sprintf("(*(*%s)(%s))", w.TypeName(s.Signature), w.slotName(slot))
 	switch callee := w.slots[slot.Slot]; {
 	case callee == nil:
-		w.calling(s, throughSlot)
+		w.calling(s, throughSlot, s.Args)
 	case callee == w.fn || w.inlined != nil:
-		w.direct(s, callee)
+		w.direct(s, callee, s.Args)
 	default:
-		w.Line("if stale {")
-		w.calling(s, throughSlot)
+		w.Line("if *stale {")
+		w.calling(s, throughSlot, s.Args)
 		w.Line("} else {")
-		w.direct(s, callee)
+		w.direct(s, callee, s.Args)
 		w.Line("}")
 	}
 }
 
 // direct calls a function of the unit. Lowered text is too wordy for the
 // compiler to inline, unless it is a literal that is called once.
-func (w *writer) direct(s *form.Call, callee *form.Func) {
-	const longest, deepest = 40, 2
+func (w *writer) direct(s *form.Call, callee *form.Func, args []form.Expr) {
+	const deepest = 2
 	inner := w.writer(callee)
 	inner.inlined = append(slices.Clip(w.inlined), w.fn)
 	isValue := func(callee form.Expr) bool { _, ok := callee.(form.Var); return ok }
-	if callee.Size() > longest || len(w.inlined) >= deepest || slices.Contains(inner.inlined, callee) ||
-		callee.Defers != nil || callee.Loops() != nil || calls(callee, isValue) {
-		w.calling(s, w.name(callee))
+	if !isSmall(callee) || len(w.inlined) >= deepest || slices.Contains(inner.inlined, callee) || calls(callee, isValue) {
+		w.calling(s, w.name(callee), args)
 		return
 	}
 	w.at(s)
@@ -244,5 +247,7 @@ func (w *writer) direct(s *form.Call, callee *form.Func) {
 	inner.locals(callee.Results + callee.Params)
 	inner.body()
 	w.at(s)
-	w.Line("}(%s)", w.List(s.Args...))
+	w.Line("}(%s)", w.List(args...))
 }
+
+func isSmall(f *form.Func) bool { return f.Size() <= 40 && f.Defers == nil && f.Loops() == nil }

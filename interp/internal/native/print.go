@@ -44,7 +44,7 @@ var (
 	mainStack **[2]uintptr
 	knows     func() bool
 	host      func(func())
-	stale     bool
+	stale     = new(bool)
 )
 
 func onMain() bool {
@@ -78,7 +78,8 @@ type plugin struct {
 	source
 	code, declarations, links bytes.Buffer
 	types                     map[reflect.Type]string
-	hosts                     map[string]string // key and type to variable
+	hosts                     map[string]string             // key and type to variable
+	closures                  map[reflect.Type][]*form.Func // by signature
 }
 
 // digestMark stands for the digest in line directives until the text is whole.
@@ -89,8 +90,13 @@ func list(items []string) string { return strings.Join(items, ", ") }
 // print writes the plugin. The same text always means the same values, so a
 // cell that is run again finds its plugin already loaded.
 func (u *unit) print(session int) *source {
-	p := &plugin{unit: u, types: map[reflect.Type]string{}, hosts: map[string]string{}, source: source{digest: digestMark}}
+	p := &plugin{unit: u, types: map[reflect.Type]string{}, hosts: map[string]string{}, closures: map[reflect.Type][]*form.Func{}, source: source{digest: digestMark}}
 	p.lines = make([][]form.Stmt, len(u.funcs))
+	for _, f := range u.funcs {
+		if f.Closure {
+			p.closures[f.Signature()] = append(p.closures[f.Signature()], f)
+		}
+	}
 	var funcs, resumes []string
 	for _, f := range u.funcs {
 		w := p.writer(f)
@@ -100,14 +106,17 @@ func (u *unit) print(session int) *source {
 	}
 	text := fmt.Appendf(nil, `%s
 // Session %d.
+var codes = new([%d]P) // of each function's way in
 %s
 func Link(values []P) ([]P, []func(int, []P), *bool) {
 attention, poll, unwind = (*bool)(values[0]), *(*func())(P(&values[1])), *(*func(P, any) bool)(P(&values[2]))
 mainStack, knows, host = (**[2]uintptr)(values[3]), *(*func() bool)(P(&values[4])), *(*func(func()))(P(&values[5]))
 values = values[6:]
-%sreturn []P{%s}, []func(int, []P){%s}, &stale
+%sfuncs := []P{%s}
+for i, f := range funcs { codes[i] = *(*P)(f) }
+return funcs, []func(int, []P){%s}, stale
 }
-%s`, prelude, session, &p.declarations, &p.links, strings.Join(funcs, ", "), strings.Join(resumes, ", "), &p.code)
+%s`, prelude, session, len(funcs), &p.declarations, &p.links, strings.Join(funcs, ", "), strings.Join(resumes, ", "), &p.code)
 	sum := sha256.Sum256(text)
 	p.digest = hex.EncodeToString(sum[:8])
 	p.text = bytes.ReplaceAll(text, []byte(digestMark), []byte(p.digest))

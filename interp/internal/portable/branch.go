@@ -56,7 +56,7 @@ func (t *translator) truth(to int, e *form.Binary) {
 // comparison evaluates the operands of a comparison, and returns the jumps on them.
 func (t *translator) comparison(e *form.Binary) (instr, test) {
 	typ := e.X.Type()
-	var x, y int
+	x, y, bits := 0, 0, -1
 	equal, less := test{opIfEqual, opIfUnequal}, test{opIfLess, opUnlessLess}
 	switch kind := typ.Kind(); {
 	case kind == reflect.Float64, kind == reflect.Float32:
@@ -64,7 +64,9 @@ func (t *translator) comparison(e *form.Binary) (instr, test) {
 		equal, less = test{opIfEqualFloat, opUnlessEqualFloat}, test{opIfLessFloat, opUnlessLessFloat}
 	case kind == reflect.Slice: // with nil
 		x, y = t.operand(e.X), t.number(0)
-	case kind == reflect.Bool, kind == reflect.UnsafePointer, isInteger(typ):
+	case kind == reflect.Int32 || (e.Op == token.EQL || e.Op == token.NEQ) && (kind == reflect.Bool || kind == reflect.UnsafePointer || isInteger(typ)):
+		x, y, bits, less = t.operand(e.X), t.operand(e.Y), int(^uint(0)>>(64-8*typ.Size())), test{opIfLess4, opUnlessLess4}
+	case isInteger(typ):
 		if x, y = t.wide(e.X), t.wide(e.Y); isUnsigned(typ) {
 			less = test{opIfBelow, opUnlessBelow}
 		}
@@ -77,9 +79,9 @@ func (t *translator) comparison(e *form.Binary) (instr, test) {
 	}
 	switch {
 	case e.Op == token.EQL:
-		return instr{a: x, b: y}, equal
+		return instr{a: x, b: y, d: bits}, equal
 	case e.Op == token.NEQ:
-		return instr{a: x, b: y}, test{equal.fails, equal.holds}
+		return instr{a: x, b: y, d: bits}, test{equal.fails, equal.holds}
 	case e.Op == token.LSS, e.Op == token.GTR:
 		return instr{a: x, b: y}, less
 	case less.holds == opIfLessFloat: // a NaN is not at most anything

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
+	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
 
 // transfer lists the words that a call copies from one frame to another.
@@ -53,7 +54,8 @@ func (t *translator) call(s *form.Call) {
 		}
 	default:
 		value, call := t.operand(callee), compiledCall(s.Signature, at)
-		t.callRoutine(instr{op: opCallValue, a: value, detail: &detail{do: func(f *frame) { call(f, *f.pointer(value)) }}}, s.Signature, at)
+		do := func(f *frame) { call(f, rt.NotNil(*f.pointer(value))) }
+		t.callRoutine(instr{op: opCallValue, a: value, detail: &detail{do: do}}, s.Signature, at)
 	}
 }
 
@@ -74,6 +76,9 @@ func (t *translator) callRoutine(in instr, signature reflect.Type, at slots) {
 	}
 	for i, to := range at.results {
 		in.results.add(to, callee.results[i], signature.Out(i))
+	}
+	if len(in.results.scalars) == 1 && in.results.pointers == nil {
+		in.d = in.results.scalars[0].to
 	}
 	t.emit(in)
 }
@@ -126,6 +131,13 @@ func (t *translator) callHost(callee *form.HostFunc, signature reflect.Type, at 
 		t.host(func(f *frame) { *f.float(r) = fn(*f.pointer(a), *f.int(b), *f.int(c)) })
 	case func(unsafe.Pointer, int, int, float64):
 		t.host(func(f *frame) { fn(*f.pointer(a), *f.int(b), *f.int(c), *f.float(d)) })
+	case func(string, string) bool:
+		t.host(func(f *frame) { *f.bool(r) = fn(*f.string(a), *f.string(b)) })
+	case func(int) string:
+		t.host(func(f *frame) { *f.string(r) = fn(*f.int(a)) })
+	case func(unsafe.Pointer, unsafe.Pointer) (unsafe.Pointer, bool):
+		ok := at.results[1]
+		t.host(func(f *frame) { *f.pointer(r), *f.bool(ok) = fn(*f.pointer(a), *f.pointer(b)) })
 	default:
 		call := compiledCall(signature, at)
 		t.host(func(f *frame) { call(f, callee.Pointer) })

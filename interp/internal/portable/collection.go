@@ -63,6 +63,13 @@ func (t *translator) append(to int, e *form.Append) {
 		})
 		return
 	}
+	if shapeOf(typ) == scalar {
+		t.checked(instr{op: opExtendWithWord, a: to, b: old, c: added}, func(f *frame) {
+			s := elem.Extend(*f.slice(old), 1)
+			*f.slice(to), *(*int)(unsafe.Add(s.Data, (s.Len-1)*word)) = s, *f.int(added)
+		})
+		return
+	}
 	last := t.temporary(pointerType)
 	t.checked(instr{op: opExtend, a: to, b: old, c: last, d: size}, func(f *frame) {
 		s := elem.Extend(*f.slice(old), 1)
@@ -77,6 +84,15 @@ func (t *translator) mapLoad(s *form.MapLoad) {
 	if s.OK != nil {
 		ok = t.vars[s.OK.Index]
 	}
+	if to := t.vars[s.Elem.Index]; shapeOf(s.Elem.T) == scalar {
+		t.host(func(f *frame) {
+			elem := typ.Find(*f.pointer(table), f.at(key))
+			if *f.int(to), *f.bool(ok) = 0, elem != nil; elem != nil {
+				*f.int(to) = *(*int)(elem)
+			}
+		})
+		return
+	}
 	t.host(func(f *frame) {
 		elem := typ.Find(*f.pointer(table), f.at(key))
 		if *f.bool(ok) = elem != nil; elem == nil {
@@ -90,6 +106,10 @@ func (t *translator) mapLoad(s *form.MapLoad) {
 func (t *translator) mapStore(s *form.MapStore) {
 	typ, table, key, elem := abi.QuickMapTypeOf(s.Map.Type()), t.operand(s.Map), t.operand(s.Key), t.operand(s.Elem)
 	found, elemType := t.temporary(pointerType), s.Elem.Type()
+	if s.Op == token.ADD_ASSIGN && elemType == intType { // counting
+		t.host(func(f *frame) { *(*int)(typ.Insert(*f.pointer(table), f.at(key))) += *f.int(elem) })
+		return
+	}
 	t.host(func(f *frame) { *f.pointer(found) = typ.Insert(*f.pointer(table), f.at(key)) })
 	if s.Op != token.ASSIGN {
 		old := t.fetch(pointedBy(found), elemType)

@@ -123,24 +123,26 @@ func (t *translator) lengthOf(e *form.Len) (place, bool) {
 	return p, true
 }
 
-// wide is operand for an integer or a bool that must fill its word.
+// wide is operand for an integer that must fill its word.
 func (t *translator) wide(e form.Expr) int {
 	typ := e.Type()
 	if _, isConstant := e.(*form.Const); isConstant || typ.Size() == word {
 		return t.operand(e)
 	}
-	p, spare := t.place(e), 64-8*int(typ.Size())
-	from := t.fetch(p, typ)
-	if isUnsigned(typ) && p.way != inFrame {
-		return from // a load clears the upper bits
-	}
 	to := t.temporary(intType)
-	if isUnsigned(typ) {
-		t.emit(instr{op: opAnd, a: to, b: from, c: t.number(math.MaxUint64 >> spare)})
-	} else {
-		t.emit(instr{op: opSigned, a: to, b: from, d: spare})
-	}
+	t.widen(to, t.place(e), typ)
 	return to
+}
+
+func (t *translator) widen(to int, p place, typ reflect.Type) {
+	switch spare := 64 - 8*int(typ.Size()); {
+	case !isUnsigned(typ):
+		t.emit(instr{op: opSigned, a: to, b: t.fetch(p, typ), d: spare})
+	case p.way == inFrame:
+		t.emit(instr{op: opAnd, a: to, b: p.e, c: t.number(math.MaxUint64 >> spare)})
+	default:
+		t.load(to, p, typ) // which clears the upper bits
+	}
 }
 
 // evaluate puts an expression's value in whole words of the frame, which it may also read.
@@ -155,8 +157,12 @@ func (t *translator) evaluate(to int, e form.Expr) {
 			return
 		}
 	case *form.Convert:
-		if isInteger(e.X.Type()) && isInteger(e.T) {
-			t.load(to, frameAt(t.operand(e)), e.T)
+		if from := e.X.Type(); isInteger(from) && isInteger(e.T) {
+			if e.T.Size() <= from.Size() {
+				t.evaluate(to, e.X)
+			} else {
+				t.widen(to, t.place(e.X), from)
+			}
 			return
 		}
 	}

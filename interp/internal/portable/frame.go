@@ -26,6 +26,7 @@ type frame struct {
 
 const (
 	word       = 8
+	firstSlot  = int(unsafe.Sizeof(frame{}))
 	envOffset  = int(unsafe.Offsetof(frame{}.env))
 	selfOffset = int(unsafe.Offsetof(frame{}.self))
 )
@@ -88,7 +89,7 @@ func (l *layout) typ() reflect.Type {
 type slots struct{ results, args []int }
 
 func slotsOf(signature reflect.Type) (s slots) {
-	offset := int(unsafe.Sizeof(frame{}))
+	offset := firstSlot
 	for t := range signature.Outs() {
 		s.results, offset = append(s.results, offset), offset+wordsOf(t)*word
 	}
@@ -127,17 +128,18 @@ type program struct {
 	fn      *form.Func
 	routine *Routine
 	code    []instr
-	// blocks holds the first instruction of each, and vars the offset of each.
+	// blocks holds the instruction before each, and vars the offset of each.
 	blocks, vars []int
-	recovered    int // the instruction at which a call goes on after a recovery
+	sharing      *sharing
+	recovered    int // the instruction after which a call goes on after a recovery
 
 	layout   abi.Layout
 	size     uintptr
 	template unsafe.Pointer // a frame with the constants
 }
 
-// exit is an instruction that returns, and stands for no statement.
-func (p *program) exit() *instr { return &p.code[len(p.code)-1] }
+// exit leads to a return, and stands for no statement.
+func (p *program) exit() *instr { return &p.code[len(p.code)-2] }
 
 func (p *program) newFrame() *frame {
 	f := (*frame)(p.layout.New())
@@ -148,8 +150,7 @@ func (p *program) newFrame() *frame {
 
 func (p *program) variable(f *frame, v form.Var) reflect.Value { return f.value(p.vars[v.Index], v.T) }
 
-func (p *program) setVariables(f *frame, from []unsafe.Pointer) {
-	for i, v := range p.fn.Vars {
-		abi.LayoutOf(v.T).Move(f.at(p.vars[i]), from[i])
-	}
+// setVariable copies a variable from another tier's frame.
+func (p *program) setVariable(f *frame, v form.Var, from []unsafe.Pointer) {
+	abi.LayoutOf(v.T).Move(f.at(p.vars[v.Index]), from[v.Index])
 }

@@ -28,7 +28,12 @@ func (t *translator) inline(slot *form.Slot, at slots, call func()) bool {
 	t.jump(instr{op: opJump}, inner.end)
 
 	t.bind(start)
-	changed := changedVariables(fn)
+	changed := partlyWritten(fn)
+	for s := range fn.Statements() {
+		if s, ok := s.(*form.Assign); ok {
+			changed[rootOf(s.To)] = true
+		}
+	}
 	for i, v := range fn.Arguments() {
 		offset := at.args[i]
 		if changed[v] {
@@ -37,38 +42,11 @@ func (t *translator) inline(slot *form.Slot, at slots, call func()) bool {
 		}
 		inner.vars = append(inner.vars, offset)
 	}
-	for _, v := range fn.Vars[len(inner.vars):] {
-		inner.vars = append(inner.vars, t.layout.add(v.T))
-	}
+	inner.vars = t.locals(inner.vars, share(fn))
 	busy := t.busy // which may hold arguments
 	t.scope, t.busy = inner, nil
 	t.body()
 	t.bind(inner.end)
 	t.scope, t.busy = outer, append(t.busy, busy...)
 	return true
-}
-
-// changedVariables returns those that a function assigns to, in whole or in part, or points to.
-func changedVariables(fn *form.Func) map[form.Var]bool {
-	changed := map[form.Var]bool{}
-	for s := range fn.Statements() {
-		if s, ok := s.(*form.Assign); ok {
-			changed[rootOf(s.To)] = true
-		}
-		for e := range form.Expressions(s) {
-			if e, ok := e.(*form.AddressOf); ok {
-				changed[rootOf(e.Place)] = true
-			}
-		}
-	}
-	return changed
-}
-
-// rootOf returns the variable of which a place is a part, or else zero.
-func rootOf(place form.Expr) form.Var {
-	if container := form.Container(place); container != nil {
-		return rootOf(container)
-	}
-	v, _ := place.(form.Var)
-	return v
 }

@@ -8,7 +8,9 @@ import (
 
 // instr is one instruction. Its operands are explained with the opcodes.
 type instr struct {
-	op            opcode
+	op opcode
+	// seen holds the ids of the first routines that a call has led to.
+	seen          [2]int32
 	a, b, c, d, e int
 	n             int
 	*detail
@@ -25,7 +27,9 @@ type detail struct {
 
 const instrSize = int(unsafe.Sizeof(instr{}))
 
-func (pc *instr) next() *instr   { return (*instr)(unsafe.Add(unsafe.Pointer(pc), instrSize)) }
+func (pc *instr) next() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(pc), instrSize)) }
+
+// target returns the instruction before the one that a jump leads to.
 func (pc *instr) target() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(pc), pc.n)) }
 
 type opcode uint8
@@ -37,6 +41,7 @@ const (
 	// a = b. Words has n words, and d has a bit set for each that is a pointer.
 	opMove
 	opMovePointer
+	opMoveString
 	opMoveSlice
 	opMoveWords
 
@@ -46,6 +51,7 @@ const (
 	opLoad2
 	opLoad4
 	opLoadPointer
+	opLoadString
 	opLoadSlice
 	opLoadWords
 	opStore
@@ -61,6 +67,8 @@ const (
 	opLoadElement
 	opLoadElement1
 	opLoadElementPointer
+	opLoadElementString
+	opLoadElementInterface
 	opLoadElementSlice
 	opStoreElement
 	opStoreElement1
@@ -78,6 +86,8 @@ const (
 
 	// a = b with one more element, to which c then points. It has d bytes.
 	opExtend
+	// a = append(b, c), for a word that is no pointer.
+	opExtendWithWord
 
 	// a = b op c.
 	opAdd
@@ -106,12 +116,14 @@ const (
 	opToInt
 	opSqrt
 
-	// These jump by n bytes if a op b.
+	// These jump by n bytes if a op b. Equal compares the bits that are set in d.
 	opJump
 	opIfEqual
 	opIfUnequal
 	opIfLess
 	opUnlessLess
+	opIfLess4 // of 4 bytes
+	opUnlessLess4
 	opIfBelow // unsigned
 	opUnlessBelow
 	opIfEqualFloat
@@ -127,39 +139,53 @@ const (
 
 	// opLoop is a jump backwards, which polls.
 	opLoop
+	// When a routine returns, its caller jumps by n bytes. If d is set, the only result is a scalar and goes there.
 	opCallSlot
 	opCallValue // a
 	opReturn    // from the program whose id is n
 
 	// Each of these does its own work, and then that of the next instruction without a dispatch.
 	opAddThenUnlessLess
-	opMoveThenLoop
-	opMoveThenMoveThenLoop
+	opUnlessLessThenLoop
+	opAddThenUnlessLessThenLoop
+	opLoopThenAddThenUnlessLess // of its target
+	opAddressThenCallValue
 	opLoopThenUnlessLess // of its target
 	opAddThenLoopThenUnlessLess
 	opMulThenAdd
 	opMulFloatThenAddFloat
 	opSubFloatThenMulFloat
 	opAddFloatThenStore
+	opAddThenStore
+	opHostThenUnlessFlag
 )
 
 // fused gives the opcode that does two instructions in a row.
 var fused = map[[2]opcode]opcode{
 	{opAdd, opUnlessLess}:         opAddThenUnlessLess,
-	{opMove, opLoop}:              opMoveThenLoop,
-	{opMove, opMoveThenLoop}:      opMoveThenMoveThenLoop,
+	{opUnlessLess, opLoop}:        opUnlessLessThenLoop,
+	{opAdd, opUnlessLessThenLoop}: opAddThenUnlessLessThenLoop,
+	{opAddress, opCallValue}:      opAddressThenCallValue,
 	{opAdd, opLoopThenUnlessLess}: opAddThenLoopThenUnlessLess,
 	{opMul, opAdd}:                opMulThenAdd,
 	{opMulFloat, opAddFloat}:      opMulFloatThenAddFloat,
 	{opSubFloat, opMulFloat}:      opSubFloatThenMulFloat,
 	{opAddFloat, opStore}:         opAddFloatThenStore,
+	{opAdd, opStore}:              opAddThenStore,
+	{opHost, opUnlessFlag}:        opHostThenUnlessFlag,
 }
 
 // fuse changes only opcodes, so a jump can still land on the second of a pair.
-func fuse(code []instr) {
+// stopping is the offset of the pointer to that flag of the machine.
+func fuse(code []instr, stopping int) {
 	for i := range code {
-		if pc := &code[i]; pc.op == opLoop && pc.target().op == opUnlessLess {
+		switch pc := &code[i]; {
+		case pc.op == opLoop && pc.target().next().op == opUnlessLess:
 			pc.op = opLoopThenUnlessLess
+		case pc.op == opLoop && pc.target().next().op == opAdd && pc.target().next().next().op == opUnlessLess:
+			pc.op = opLoopThenAddThenUnlessLess
+		case pc.op == opCallValue && pc.next().op == opUnlessFlag && pc.next().a == stopping:
+			pc.n = instrSize + pc.next().n // only compiled code can outlast a stop
 		}
 	}
 	for i := len(code) - 2; i >= 0; i-- {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
+	"github.com/eigenbook/eigenbook/interp/internal/erase"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
@@ -39,6 +40,8 @@ const (
 	byte4
 	scalar
 	pointer
+	text
+	iface
 	slice
 	words
 	shapes
@@ -47,14 +50,14 @@ const (
 // The instructions for each way, where there is one.
 var (
 	loads = [...][shapes]opcode{
-		inFrame:       {byte1: opMove, byte2: opMove, byte4: opMove, scalar: opMove, pointer: opMovePointer, slice: opMoveSlice, words: opMoveWords},
-		behindPointer: {byte1: opLoad1, byte2: opLoad2, byte4: opLoad4, scalar: opLoad, pointer: opLoadPointer, slice: opLoadSlice, words: opLoadWords},
-		inSlice:       {byte1: opLoadElement1, scalar: opLoadElement, pointer: opLoadElementPointer, slice: opLoadElementSlice},
+		inFrame:       {byte1: opMove, byte2: opMove, byte4: opMove, scalar: opMove, pointer: opMovePointer, text: opMoveString, iface: opMoveWords, slice: opMoveSlice, words: opMoveWords},
+		behindPointer: {byte1: opLoad1, byte2: opLoad2, byte4: opLoad4, scalar: opLoad, pointer: opLoadPointer, text: opLoadString, iface: opLoadWords, slice: opLoadSlice, words: opLoadWords},
+		inSlice:       {byte1: opLoadElement1, scalar: opLoadElement, pointer: opLoadElementPointer, text: opLoadElementString, iface: opLoadElementInterface, slice: opLoadElementSlice},
 		inArray:       {scalar: opLoadInArray},
 		inRows:        {scalar: opLoadCell},
 	}
 	stores = [...][shapes]opcode{
-		behindPointer: {byte1: opStore1, byte2: opStore2, byte4: opStore4, scalar: opStore, pointer: opStorePointer, slice: opStoreSlice, words: opStoreWords},
+		behindPointer: {byte1: opStore1, byte2: opStore2, byte4: opStore4, scalar: opStore, pointer: opStorePointer, text: opStoreWords, iface: opStoreWords, slice: opStoreSlice, words: opStoreWords},
 		inSlice:       {byte1: opStoreElement1, scalar: opStoreElement},
 		inArray:       {scalar: opStoreInArray},
 		inRows:        {scalar: opStoreCell},
@@ -75,6 +78,10 @@ func shapeOf(t reflect.Type) shape {
 		return pointer
 	case size == word:
 		return scalar
+	case t.Kind() == reflect.String:
+		return text
+	case t == erase.Interface:
+		return iface
 	case t.Kind() == reflect.Slice:
 		return slice
 	case size%word == 0 && size <= mostWords*word:
@@ -195,7 +202,7 @@ func (t *translator) access(op opcode, offset int, p place, typ reflect.Type) {
 	if p.way == inFrame {
 		p.b = p.e
 	}
-	if shapeOf(typ) == words {
+	if op == opMoveWords || op == opLoadWords || op == opStoreWords {
 		p.n, p.d = wordsOf(typ), 0
 		for i, isPointer := range pointersOf(typ) {
 			if isPointer {

@@ -23,12 +23,13 @@ import (
 // Routine is a lowered function in this tier. It is translated on its first call.
 type Routine struct {
 	// id is the program's while calls can go straight to it, and otherwise zero.
-	id atomic.Int64
+	id atomic.Int32
 
-	fn        *form.Func
-	machine   *rt.Machine
-	signature reflect.Type
-	program   func() *program
+	fn          *form.Func
+	machine     *rt.Machine
+	signature   reflect.Type
+	translated  atomic.Pointer[program]
+	translating sync.Once
 
 	receiver    abi.Receiver
 	inRegisters bool
@@ -37,7 +38,6 @@ type Routine struct {
 // NewRoutine returns the routine of a function.
 func NewRoutine(m *rt.Machine, fn *form.Func) *Routine {
 	r := &Routine{fn: fn, machine: m, signature: fn.Signature()}
-	r.program = sync.OnceValue(func() *program { return translate(r) })
 	slots := slotsOf(r.signature)
 	var results abi.Passing
 	r.receiver.Args, results, r.inRegisters = passing(r.signature, slots.args, slots.results)
@@ -45,6 +45,13 @@ func NewRoutine(m *rt.Machine, fn *form.Func) *Routine {
 		return r.receive(c, registers, results)
 	}
 	return r
+}
+
+func (r *Routine) program() *program {
+	if r.translated.Load() == nil {
+		r.translating.Do(func() { r.translated.Store(translate(r)) })
+	}
+	return r.translated.Load()
 }
 
 // closure is every function value that a cell makes outside a plugin. It takes
@@ -131,11 +138,10 @@ func (r *Routine) receive(c *abi.Callback, registers *abi.Registers, results abi
 
 func (r *Routine) receiveAsGuest(c *abi.Callback, registers *abi.Registers, results abi.Passing) (block unsafe.Pointer) {
 	arguments := *registers
-	clear(registers[:]) // the results, should the call fail
-	r.machine.Host(func() {
-		block = r.receive(c, &arguments, results)
-		*registers = arguments
-	})
+	r.machine.Host(func() { block = r.receive(c, &arguments, results) })
+	if *registers = arguments; block == nil { // the call has failed
+		clear(registers[:])
+	}
 	return block
 }
 
@@ -143,22 +149,28 @@ func (r *Routine) receiveAsGuest(c *abi.Callback, registers *abi.Registers, resu
 func (r *Routine) Resume(t *rt.Thread, head *form.Block, vars []unsafe.Pointer) {
 	th, p := threadOf(t), r.program()
 	f := th.take(p)
-	p.setVariables(f, vars)
+	for _, v := range r.fn.Vars {
+		if p.sharing.isNeeded(v, head) {
+			p.setVariable(f, v, vars)
+		}
+	}
 	th.run(f, &p.code[p.blocks[head.Index]])
 	for i, v := range r.fn.Vars[:r.fn.Results] {
 		abi.LayoutOf(v.T).Move(vars[i], f.at(p.vars[i]))
 	}
 }
 
-// Evaluate evaluates some expressions of a function, for the sake of their panic.
-func Evaluate(fn *form.Func, vars []unsafe.Pointer, list []form.Expr) {
-	t := newTranslator(nil, fn)
+// Evaluate evaluates some expressions of the function, for the sake of their panic.
+func (r *Routine) Evaluate(vars []unsafe.Pointer, list []form.Expr) {
+	t := newTranslator(r, apart(r.fn))
 	for _, e := range list {
 		t.operand(e)
 	}
 	p := t.finish()
-	a := activation{thread: &thread{spare: make([]*frame, 1)}, top: p.newFrame()}
-	p.setVariables(a.top, vars)
+	a := activation{thread: &thread{spare: make([]*frame, 1)}, top: p.newFrame(), sampling: new(bool)}
+	for _, v := range variablesOf(list) {
+		p.setVariable(a.top, v, vars)
+	}
 	a.top.pc = a.top.start
 	a.Run()
 }

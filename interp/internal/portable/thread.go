@@ -3,6 +3,7 @@ package portable
 import (
 	"unsafe"
 
+	"github.com/eigenbook/eigenbook/interp/internal/abi"
 	"github.com/eigenbook/eigenbook/interp/internal/form"
 	"github.com/eigenbook/eigenbook/interp/internal/rt"
 )
@@ -30,19 +31,24 @@ func threadOf(t *rt.Thread) *thread {
 
 // take returns a frame for a call.
 func (th *thread) take(p *program) *frame {
-	if p.id >= len(th.spare) {
-		th.spare = append(th.spare, make([]*frame, p.id+1-len(th.spare))...)
-	}
-	if f := th.spare[p.id]; f != nil {
-		th.spare[p.id] = f.caller
+	if f := th.takeSpare(int32(p.id)); f != nil {
 		return f
 	}
+	th.spare = append(th.spare, make([]*frame, max(0, p.id+1-len(th.spare)))...)
 	const checkEvery = 8 << 20
 	if th.unmeasured += p.size; th.unmeasured > checkEvery {
 		th.unmeasured = 0
 		th.CheckDepth(th.bytesInUse())
 	}
 	return p.newFrame()
+}
+
+func (th *thread) takeSpare(id int32) (f *frame) {
+	if spare := th.spare; uint(id) < uint(len(spare)) && spare[id] != nil {
+		f = spare[id]
+		spare[id] = f.caller
+	}
+	return f
 }
 
 // release makes a frame spare. Its results last until it is taken again.
@@ -126,20 +132,25 @@ func (a *activation) poll() *form.Compiled {
 	return compiled
 }
 
-// loop polls at the top frame's jump to a loop head, and returns the instruction to go on with.
+// loop polls at the top frame's jump to a loop head, and returns the instruction to go on from.
 func (a *activation) loop() *instr {
 	f, p := a.top, a.top.program
 	compiled := a.poll()
 	if compiled == nil {
 		return f.pc.target()
 	}
+	// Variables that share their room here need it apart there.
 	vars := make([]unsafe.Pointer, len(p.vars))
-	for i, offset := range p.vars {
-		vars[i] = f.at(offset)
+	for i, v := range p.fn.Vars {
+		vars[i] = abi.LayoutOf(v.T).New()
+		abi.LayoutOf(v.T).Move(vars[i], f.at(p.vars[i]))
 	}
 	head := f.pc.site.stmt.(*form.Loop).Block
 	f.pc = p.exit()
 	compiled.Resume(head.Index, vars)
+	for _, v := range p.fn.Vars[:p.fn.Results] {
+		p.setVariable(f, v, vars)
+	}
 	return p.exit()
 }
 
@@ -150,6 +161,6 @@ func (a *activation) frameFor(c *closure) *frame {
 		return nil
 	}
 	p := r.program()
-	r.id.Store(int64(p.id))
+	r.id.Store(int32(p.id))
 	return a.take(p)
 }

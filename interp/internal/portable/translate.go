@@ -3,6 +3,7 @@ package portable
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -18,6 +19,7 @@ type translator struct {
 	jumps   []int // the instructions whose n is a label so far
 
 	layout    *layout
+	sharing   *sharing
 	constants map[constant]int
 	strings   map[string]int
 	zeros     map[reflect.Type]int
@@ -55,26 +57,42 @@ type temporary struct {
 
 var programs atomic.Int64
 
-func newTranslator(r *Routine, fn *form.Func) *translator {
+// newTranslator gives a function its variables, in the order that slotsOf expects.
+func newTranslator(r *Routine, s *sharing) *translator {
+	fn := r.fn
 	t := &translator{
 		routine: r, layout: newLayout(), scope: scope{fn: fn}, site: &site{fn: fn},
 		constants: map[constant]int{}, strings: map[string]int{}, zeros: map[reflect.Type]int{}, idle: map[reflect.Type][]int{},
 	}
-	for _, v := range fn.Vars { // in the order that slotsOf expects
+	t.emit(instr{}) // which a call starts from, and does not run
+	for _, v := range fn.Vars[:fn.Results+fn.Params] {
 		if fn.Closure && v.Index == fn.Results {
 			t.vars = append(t.vars, envOffset)
 		} else {
 			t.vars = append(t.vars, t.layout.add(v.T))
 		}
 	}
+	t.vars, t.sharing = t.locals(t.vars, s), s
 	return t
+}
+
+// locals adds the offsets of a function's remaining variables.
+func (t *translator) locals(offsets []int, s *sharing) []int {
+	for _, v := range s.fn.Vars[len(offsets):] {
+		if leader := s.leader[v.Index]; leader != v.Index {
+			offsets = append(offsets, offsets[leader])
+		} else {
+			offsets = append(offsets, t.layout.add(v.T))
+		}
+	}
+	return offsets
 }
 
 func translate(r *Routine) *program {
 	r.fn.Hot.Store(true)
-	t := newTranslator(r, r.fn)
+	t := newTranslator(r, share(r.fn))
 	t.body()
-	recovered := len(t.code)
+	recovered := len(t.code) - 1
 	if r.fn.Defers != nil {
 		t.statements(r.fn.Defers.Recovered)
 	}
@@ -90,16 +108,17 @@ func translate(r *Routine) *program {
 
 func (t *translator) finish() *program {
 	t.site = nil
+	t.emit(instr{op: opJump}) // the exit
 	t.emit(instr{op: opReturn})
 	for _, i := range t.jumps {
-		t.code[i].n = (t.labels[t.code[i].n] - i) * instrSize
+		t.code[i].n = (t.labels[t.code[i].n] - 1 - i) * instrSize
 	}
-	fuse(t.code)
+	fuse(t.code, t.known(unsafe.Pointer(&t.routine.machine.Stopping)))
 
 	frameType := t.layout.typ()
-	p := &program{fn: t.fn, routine: t.routine, code: t.code, vars: t.vars, layout: abi.LayoutOf(frameType), size: frameType.Size()}
+	p := &program{fn: t.fn, routine: t.routine, code: t.code, vars: t.vars, sharing: t.sharing, layout: abi.LayoutOf(frameType), size: frameType.Size()}
 	for _, start := range t.blocks {
-		p.blocks = append(p.blocks, t.labels[start])
+		p.blocks = append(p.blocks, t.labels[start]-1)
 	}
 	p.template = p.layout.New()
 	template := (*frame)(p.template)
@@ -233,7 +252,7 @@ func (t *translator) choose(s *form.If) {
 	if first == nil {
 		first, second, when = second, nil, false
 	}
-	if len(first) == 1 {
+	if first = t.withoutIdleCopies(first); len(first) == 1 {
 		if jump, ok := first[0].(*form.Goto); ok && jump.To.Index > t.block {
 			t.branch(s.Cond, when, t.blocks[jump.To.Index])
 			t.statements(second)
@@ -248,4 +267,11 @@ func (t *translator) choose(s *form.If) {
 	t.bind(other)
 	t.statements(second)
 	t.bind(end)
+}
+
+func (t *translator) withoutIdleCopies(list []form.Stmt) []form.Stmt {
+	return slices.DeleteFunc(slices.Clone(list), func(s form.Stmt) bool {
+		to, from, ok := asCopy(s)
+		return ok && t.vars[to.Index] == t.vars[from.Index]
+	})
 }

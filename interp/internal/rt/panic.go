@@ -156,6 +156,14 @@ func PanicNil() {
 	panic(runtimeError("runtime error: invalid memory address or nil pointer dereference"))
 }
 
+// NotNil returns a pointer that is about to be followed, or panics.
+func NotNil(p unsafe.Pointer) unsafe.Pointer {
+	if p == nil {
+		PanicNil()
+	}
+	return p
+}
+
 // PanicShift raises the panic of a negative shift count.
 func PanicShift() { panic(runtimeError("runtime error: negative shift amount")) }
 
@@ -180,6 +188,8 @@ func CheckIndex[I int | uint64](i I, length int) { _ = make([]struct{}, length)[
 // bounds. The room is a slice's capacity, or else the length of x.
 func CheckSlice(kind reflect.Kind, room int, bounds []int) {
 	switch nothing := make([]struct{}, room); {
+	case len(bounds) == 3 && kind == reflect.Array && bounds[2] > room:
+		panic(runtimeError(fmt.Sprintf("runtime error: slice bounds out of range [::%d] with length %d", bounds[2], room)))
 	case len(bounds) == 3:
 		_ = nothing[bounds[0]:bounds[1]:bounds[2]]
 	case kind == reflect.Slice:
