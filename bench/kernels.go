@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/eigenbook/eigenbook/internal/memory"
 )
 
@@ -26,6 +28,8 @@ type kernelTask struct {
 	Setups     int  // times that each kernel runs Setup
 	Repeats    int  // times that each kernel then runs Timed
 	FromStart  bool // the clock starts before the kernel does
+	// NoToolchain gives our side a program built without cgo, and an empty PATH.
+	NoToolchain bool
 	// Program, if set, is our side as a Go program. It is timed too, and so is a second run of our cell.
 	Program string
 	// Shows is a MIME type that Timed must show. With none, both sides must print the same.
@@ -56,8 +60,20 @@ var buildProgram = sync.OnceValues(func() (string, error) {
 	return cachePath("eigenbook.exe"), build.Run()
 })
 
+// buildPortable builds eigenbook as the release archives have it.
+var buildPortable = sync.OnceValues(func() (string, error) {
+	path := cachePath("eigenbook-portable.exe")
+	build := exec.Command("go", "build", "-o", path, "github.com/eigenbook/eigenbook")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return path, build.Run()
+})
+
 func runKernels(r row) (outcome, error) {
-	program, err := buildProgram()
+	build := buildProgram
+	if r.kernels.NoToolchain {
+		build = buildPortable
+	}
+	program, err := build()
 	if err != nil {
 		return outcome{}, fmt.Errorf("building eigenbook: %w", err)
 	}
@@ -124,4 +140,18 @@ func (o outcome) kernelComparison() []string {
 		o.row.title, formatSeconds(o.ours.Seconds), formatSeconds(peer.Seconds), fmt.Sprintf("%.2f×", ratio), aim, built,
 		memory.Format(o.ours.Idle) + " / " + memory.Format(peer.Idle), verdict,
 	}
+}
+
+// withoutToolchain gives the geometric mean of the ratios of those rows, or "" if there are none.
+func withoutToolchain(outcomes []outcome) string {
+	var ratios []float64
+	for _, o := range outcomes {
+		if o.row.kernels != nil && o.row.kernels.NoToolchain {
+			ratios = append(ratios, o.peers[0].Seconds/o.ours.Seconds)
+		}
+	}
+	if ratios == nil {
+		return ""
+	}
+	return fmt.Sprintf("\nWith no toolchain, the geometric mean of %d ratios is %.2f×. The target is 3×.\n", len(ratios), stat.GeometricMean(ratios, nil))
 }

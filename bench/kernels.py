@@ -17,8 +17,8 @@ PATIENCE = 600
 
 
 class Side:
-    def __init__(self, argv, cells):
-        self.spec, self.cells = KernelSpec(argv=argv), cells
+    def __init__(self, argv, cells, env=None):
+        self.spec, self.cells = KernelSpec(argv=argv, env=env or {}), cells
         self.numbers = itertools.count()
         self.times, self.memory, self.again = [], [], 0
 
@@ -86,7 +86,7 @@ class Side:
 
 
 sides = [
-    Side([job["program"], "kernel", "{connection_file}"], task["Ours"]),
+    Side([job["program"], "kernel", "{connection_file}"], task["Ours"], task["NoToolchain"] and {"PATH": ""}),
     Side([sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"], task["Peer"]),
 ]
 for _ in range(task["Kernels"]):

@@ -27,6 +27,7 @@ func report(out io.Writer, outcomes []outcome) {
 	}
 	writeTable(out, []string{"Workload", "Ours", "In a cell", "Fastest peer", "Other peers", "Ratio", "Target", "Quality, ours / peer", "Peak memory, ours / peer", "Verdict"}, compared)
 	writeTable(out, kernelHeader, kernels)
+	fmt.Fprint(out, withoutToolchain(outcomes))
 	writeTable(out, []string{"Method", "Data", "Time", "Peak memory"}, alone)
 }
 

@@ -23,7 +23,7 @@ var mirrors = []struct {
 	{"map iterators", iteratorsAgree},
 	{"calls", callsAgree},
 	{"goroutines", goroutinesAgree},
-	{"calls and closures", callsAgree},
+	{"registers and closures", registersAgree},
 	{"read-write locks", locksAgree},
 }
 
@@ -176,8 +176,8 @@ func probeClosure(env *int) func(int8, float32, string) (float64, int) {
 	return func(i int8, x float32, s string) (float64, int) { return float64(x), *env + int(i) + len(s) }
 }
 
-// callsAgree calls a callback that has taken the code of a closure.
-func callsAgree() bool {
+// registersAgree calls a callback that has taken the code of a closure.
+func registersAgree() bool {
 	type block struct {
 		I    int8
 		X    float32
