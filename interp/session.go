@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/eigenbook/eigenbook/display"
 	"github.com/eigenbook/eigenbook/internal/linalg"
@@ -101,6 +102,9 @@ func (s *Session) start() {
 	s.sampler = sampler.New(s.native)
 	s.machine = rt.New(s.sampler)
 	s.native.Attach(s.machine)
+	if s.options.Process {
+		lapack64.Use(linalg.LAPACK(s.machine.Context))
+	}
 	s.program = lower.New(s.fset, s.scope, s.library, s.machine, map[string]any{
 		check.ShowFunc:       func(values ...any) { s.running.show(values) },
 		check.ShowResultFunc: func(values ...any) { s.running.showResult(values) },

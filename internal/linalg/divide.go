@@ -37,7 +37,7 @@ type piece struct {
 }
 
 func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece, error) {
-	const leafSize, sharedSize = 16, 128
+	const leafSize = 16
 	n := len(diagonal)
 	if n <= leafSize {
 		return solveLeaf(diagonal, offDiagonal, k)
@@ -47,11 +47,7 @@ func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece
 	diagonal[cut-1] -= math.Abs(link)
 	diagonal[cut] -= math.Abs(link)
 	halves, errs, bounds := make([]*piece, 2), [2]error{}, [3]int{0, cut, n}
-	grain := 2
-	if n >= sharedSize {
-		grain = 1
-	}
-	err := parallel.For(ctx, 2, grain, func(from, to int) {
+	err := parallel.For(ctx, 2, halvesGrain(n), func(from, to int) {
 		for i := from; i < to; i++ {
 			lo, hi := bounds[i], bounds[i+1]
 			halves[i], errs[i] = divide(ctx, diagonal[lo:hi], offDiagonal[lo:hi-1], hi-lo)
@@ -71,6 +67,14 @@ func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece
 		p.first[i], p.last[i] = Dot(halves[0].first, mix.Row(i)), Dot(halves[1].last, mix.Row(i)[cut:])
 	}
 	return p, nil
+}
+
+// halvesGrain shares out the two halves of a matrix only if that repays waking a core.
+func halvesGrain(n int) int {
+	if n < 128 {
+		return 2
+	}
+	return 1
 }
 
 func solveLeaf(diagonal, offDiagonal []float64, k int) (*piece, error) {

@@ -1,9 +1,12 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
@@ -60,12 +63,20 @@ func directEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
 	if err != nil {
 		return Eigen{}, err
 	}
-	for i := range top.Values {
-		if top.Values[i] /= t.scale; math.IsInf(top.Values[i], 0) {
-			return Eigen{}, ErrNotFinite
-		}
+	return top, cmp.Or(t.unscale(top.Values), t.reflectors.apply(ctx, top.Vectors))
+}
+
+// Eigenvalues returns all those of the symmetric matrix in the upper triangle of a, falling.
+func Eigenvalues(ctx context.Context, a Dense) ([]float64, error) {
+	t, err := tridiagonalize(ctx, a)
+	if err != nil {
+		return nil, err
 	}
-	return top, t.reflectors.apply(ctx, top.Vectors)
+	if !(gonum.Implementation{}).Dsterf(a.Rows, t.diagonal, t.offDiagonal) {
+		return nil, ErrNoConvergence
+	}
+	slices.Reverse(t.diagonal)
+	return t.diagonal, t.unscale(t.diagonal)
 }
 
 // MulSymmetric sets dst to src·a, for a few rows src and the symmetric matrix

@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -30,33 +31,76 @@ type reflectors struct {
 	firstLength int // row i is zero from element firstLength+i on
 }
 
-// apply reflects the columns of z in each vector, first to last. A block of
-// reflections becomes two matrix products and a small triangular solve.
+// reflectorBlock is the number of reflections that are made at once.
+const reflectorBlock = 96
+
+// block returns u and t for which I - uᵀ·t·u makes reflections lo to hi, in that order.
+func (r reflectors) block(ctx context.Context, lo, hi int) (u, t Dense, err error) {
+	u, t = r.vectors.Slice(lo, hi, 0, r.firstLength+hi-1), identity(hi-lo)
+	overlaps := New[float64](u.Rows, u.Rows)
+	err = Syrk(ctx, 1, u, 0, overlaps)
+	for i := range u.Rows {
+		for j := range i {
+			Axpy(-overlaps.At(j, i), t.Row(j)[:j+1], t.Row(i))
+		}
+		floats.Scale(r.taus[lo+i], t.Row(i))
+	}
+	return u, t, err
+}
+
+// apply reflects the columns of z in each vector, first to last.
 func (r reflectors) apply(ctx context.Context, z Dense) error {
-	const block = 48
-	size := min(block, len(r.taus))
-	allOverlaps, allAmounts := New[float64](size, size), New[float64](size, z.Cols)
-	for lo := 0; lo < len(r.taus); lo += block {
-		hi := min(lo+block, len(r.taus))
-		u := r.vectors.Slice(lo, hi, 0, r.firstLength+hi-1)
-		moved, overlaps, amounts := z.RowRange(0, u.Cols), allOverlaps.Slice(0, u.Rows, 0, u.Rows), allAmounts.RowRange(0, u.Rows)
-		if err := Syrk(ctx, 1, u, 0, overlaps); err != nil {
-			return err
-		}
-		if err := Gemm(ctx, 1, u, moved, 0, amounts); err != nil {
-			return err
-		}
-		for i := range u.Rows {
-			for j := range i {
-				Axpy(-overlaps.At(j, i), amounts.Row(j), amounts.Row(i))
-			}
-			floats.Scale(r.taus[lo+i], amounts.Row(i))
-		}
-		if err := Gemm(ctx, -1, u.T(), amounts, 1, moved); err != nil {
+	size := min(reflectorBlock, len(r.taus))
+	allAlong, allAmounts := New[float64](size, z.Cols), New[float64](size, z.Cols)
+	for lo := 0; lo < len(r.taus); lo += size {
+		u, t, err := r.block(ctx, lo, min(lo+size, len(r.taus)))
+		moved, along, amounts := z.RowRange(0, u.Cols), allAlong.RowRange(0, u.Rows), allAmounts.RowRange(0, u.Rows)
+		if err := cmp.Or(err, Gemm(ctx, 1, u, moved, 0, along), Gemm(ctx, 1, t, along, 0, amounts), Gemm(ctx, -1, u.T(), amounts, 1, moved)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// triangularize writes a, which is no taller than wide, as [0 triangle]·Q, and
+// leaves in it the vectors of Q. The triangle is an upper one.
+func triangularize(ctx context.Context, a Dense) (q reflectors, triangle Dense, err error) {
+	q = reflectors{vectors: a, taus: make([]float64, a.Rows), firstLength: a.Cols - a.Rows + 1}
+	triangle = New[float64](a.Rows, a.Rows)
+	return q, triangle, q.clearRows(ctx, 0, a.Rows, triangle)
+}
+
+// clearRows turns rows lo to hi into reflections, from the last to the first,
+// and moves what each leaves of its row to the triangle.
+func (r reflectors) clearRows(ctx context.Context, lo, hi int, triangle Dense) error {
+	const fewRows = 8
+	if hi-lo <= fewRows {
+		for i := hi - 1; i >= lo; i-- {
+			row := r.vectors.Row(i)
+			u, rest := row[:r.firstLength+i], row[r.firstLength+i:]
+			copy(triangle.Row(i)[i+1:], rest)
+			clear(rest)
+			r.taus[i], triangle.Row(i)[i] = makeReflector(u)
+			if err := parallel.For(ctx, i-lo, parallel.Grain(len(u)), func(from, to int) {
+				for j := lo + from; j < lo+to; j++ {
+					Axpy(-r.taus[i]*Dot(u, r.vectors.Row(j)), u, r.vectors.Row(j))
+				}
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	cut := hi - min(roundUp((hi-lo)/2, fewRows), reflectorBlock)
+	if err := r.clearRows(ctx, cut, hi, triangle); err != nil {
+		return err
+	}
+	u, t, err := r.block(ctx, cut, hi)
+	moved, along, amounts := r.vectors.Slice(lo, cut, 0, u.Cols), New[float64](cut-lo, u.Rows), New[float64](cut-lo, u.Rows)
+	if err := cmp.Or(err, Gemm(ctx, 1, moved, u.T(), 0, along), Gemm(ctx, 1, along, t, 0, amounts), Gemm(ctx, -1, amounts, u, 1, moved)); err != nil {
+		return err
+	}
+	return r.clearRows(ctx, lo, cut, triangle)
 }
 
 // Complete overwrites the columns of q from the given one on with unit vectors
@@ -68,21 +112,10 @@ func Complete(ctx context.Context, q Dense, known int) error {
 	if known == n {
 		return nil
 	}
-	// A QL factorisation of the known columns, from the last of them to the first.
 	free := n - known
-	columns := Clone(q.Slice(0, n, 0, known).T())
-	r := reflectors{vectors: columns, taus: make([]float64, known), firstLength: free + 1}
-	for i := known - 1; i >= 0; i-- {
-		u := columns.Row(i)[:free+i+1]
-		clear(columns.Row(i)[len(u):])
-		r.taus[i], _ = makeReflector(u)
-		if err := parallel.For(ctx, i, parallel.Grain(n), func(lo, hi int) {
-			for j := lo; j < hi; j++ {
-				Axpy(-r.taus[i]*Dot(u, columns.Row(j)), u, columns.Row(j))
-			}
-		}); err != nil {
-			return err
-		}
+	r, _, err := triangularize(ctx, Clone(q.Slice(0, n, 0, known).T()))
+	if err != nil {
+		return err
 	}
 	fresh := q.ColRange(known, n)
 	for i := range fresh.Rows {

@@ -186,7 +186,7 @@ func removeSpan(ctx context.Context, x, basis Dense, lengths []float64) error {
 
 // rotate replaces m by m·rotation, a few rows at a time.
 func rotate(ctx context.Context, m, rotation Dense) error {
-	const grain = 480
+	grain := min(480, max(roundUp(m.Rows/4, 48), 96))
 	scratch := make([][]float64, parallel.Workers())
 	return parallel.ForWorker(ctx, m.Rows, grain, func(worker, lo, hi int) {
 		before := Wrap(hi-lo, m.Cols, grow(&scratch[worker], (hi-lo)*m.Cols))

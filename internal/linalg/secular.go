@@ -38,15 +38,10 @@ func rankOneEigen(ctx context.Context, d, z []float64, rho float64, k int) ([]fl
 			if rootOf[i] < 0 {
 				x[i] = 1
 			} else {
-				root := s.roots[rootOf[i]]
-				for j, at := range active {
-					x[at] = s.weights[j] / root.distanceTo(s.poles[j])
-				}
+				s.vector(rootOf[i], active, x)
 				floats.Scale(1/Norm(x), x)
 			}
-			for _, t := range slices.Backward(turns) {
-				x[t.p], x[t.q] = t.cos*x[t.p]+t.sin*x[t.q], t.cos*x[t.q]-t.sin*x[t.p]
-			}
+			undo(turns, x)
 		}
 	})
 	return values, vectors, err
@@ -67,11 +62,20 @@ type turn struct {
 	cos, sin float64
 }
 
+// undo takes x back to the coordinates from before the turns.
+func undo(turns []turn, x []float64) {
+	for _, t := range slices.Backward(turns) {
+		x[t.p], x[t.q] = t.cos*x[t.p]+t.sin*x[t.q], t.cos*x[t.q]-t.sin*x[t.p]
+	}
+}
+
+// negligible is nothing beside the whole matrix, which is near 1.
+const negligible = epsilon * epsilon
+
 // deflate sets aside the coordinates that are eigenvectors already: those with
 // no weight in z and, after a turn that moves its weight to the other, one of
 // each two with equal d. It returns the rest, by rising d.
 func deflate(d, z []float64, rho float64) (active []int, turns []turn) {
-	const negligible = epsilon * epsilon // beside the whole matrix, which is near 1
 	tolerance := max(4*epsilon*max(floats.Norm(d, math.Inf(1)), rho), negligible)
 	active = make([]int, 0, len(d))
 	for _, q := range risingOrder(d) {
@@ -134,6 +138,14 @@ func (s *secular) solve(ctx context.Context) error {
 			s.weights[i] = math.Copysign(math.Sqrt(square), s.weights[i])
 		}
 	})
+}
+
+// vector writes the eigenvector of a root, not yet of unit length, at the poles' places in x.
+func (s *secular) vector(root int, places []int, x []float64) {
+	r := s.roots[root]
+	for j, at := range places {
+		x[at] = s.weights[j] / r.distanceTo(s.poles[j])
+	}
 }
 
 // findRoot finds the root above pole j. Each step fits the poles on either side

@@ -16,6 +16,16 @@ type tridiagonal struct {
 	scale                 float64 // a power of two that brings the elements near 1
 }
 
+// unscale turns eigenvalues of T into those of the matrix.
+func (t tridiagonal) unscale(values []float64) error {
+	for i := range values {
+		if values[i] /= t.scale; math.IsInf(values[i], 0) {
+			return ErrNotFinite
+		}
+	}
+	return nil
+}
+
 // slowSize is the size from which a matrix takes long enough to report on.
 const slowSize = 1500
 
