@@ -21,6 +21,7 @@ func init() {
 		umapRow("umap-factors", factors(6001, 101), 3, umapSearchRows),
 		umapRow("umap-70000", fashion(70000), 3, umapSearchRows),
 		umapTransformRow(),
+		umapOneRow(),
 	)
 	registerGrowth("tsne", "t-SNE", fitTSNE)
 	registerGrowth("umap", "UMAP", fitUMAP)
@@ -77,5 +78,19 @@ func umapTransformRow() row {
 		cell:    code{setup: "umap, err := dimred.UMAP(X.Slice(0, 5000, 0, 50), 2, nil)", timed: "umap.Transform(X)"},
 		peers:   []peer{python("umap-learn", importUMAP+"\numap = UMAP().fit(X[:5000])", "umap.transform(X)")},
 		quality: neighborhoods,
+	}
+}
+
+// umapOneRow times placing a single row, as a service would.
+func umapOneRow() row {
+	const fit, place = "dimred.UMAP(X.Slice(1, 10000, 0, 784), 2, nil)", "umap.Transform(X.Slice(0, 1, 0, 784))"
+	return row{
+		name: "umap-transform-one", title: "UMAP Transform of one row", data: fashion(10000), target: 2,
+		ours: func(X *mat.Dense, _ []int) call {
+			umap, _ := dimred.UMAP(X.Slice(1, 10000, 0, 784), 2, nil) // after a failure, Transform fails too
+			return func() (any, error) { return umap.Transform(X.Slice(0, 1, 0, 784)) }
+		},
+		cell:  code{setup: "umap, _ := " + fit, timed: place},
+		peers: []peer{python("umap-learn", importUMAP+"\numap = UMAP().fit(X[1:])", "umap.transform(X[:1])")},
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/battery"
 	"github.com/eigenbook/eigenbook/stdlib/classify"
+	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/frame"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 	"github.com/eigenbook/eigenbook/stdlib/sparse"
@@ -81,5 +82,17 @@ func TestVersion1Loads(t *testing.T) {
 	for name, model := range map[string]classify.Classifier{"Logistic": must(classify.Logistic(X, labels, nil)), "KNN": must(classify.KNN(X, labels, 3, nil))} {
 		loaded := must(classify.Load(battery.Frozen(t, name+".eigen", model.Save)))
 		battery.CheckFrozen(t, name, must(loaded.Probabilities(X)), func() mat.Matrix { return must(model.Probabilities(X)) })
+	}
+}
+
+func TestLogisticConverges(t *testing.T) {
+	for seed := range 12 {
+		set := must(datasets.Blobs(60+40*seed, 1+seed, 2+seed%7, []float64{0.1, 2, 9}[seed%3], seed))
+		set.X.Apply(func(_, j int, v float64) float64 { return v * math.Pow(10, float64(j%5-2)) }, set.X)
+		for _, options := range []classify.LogisticOptions{{}, {OneVsRest: true}, {C: 1e-4}, {C: 1e4}, {C: math.Inf(1)}} {
+			if model := must(classify.Logistic(set.X, set.Y, &options)); !model.Converged {
+				t.Errorf("seed %d with %+v stops after %d iterations", seed, options, model.Iterations)
+			}
+		}
 	}
 }

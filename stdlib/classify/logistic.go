@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/intake"
-	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/locale"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
@@ -94,16 +93,7 @@ func LogisticContext(ctx context.Context, X mat.Matrix, y labeled.Labels, option
 	if err != nil {
 		return nil, err
 	}
-	precondition, err := loss.decorrelator(ctx)
-	if err != nil {
-		return nil, err
-	}
-	weights := make([]float64, loss.outputs*(in.Cols+1))
-	result, err := lbfgs.Minimize(ctx, lbfgs.Problem{
-		Evaluate:     func(x, gradient []float64) (float64, error) { return loss.evaluate(ctx, x, gradient) },
-		Precondition: precondition,
-		Tolerance:    cmp.Or(o.Tolerance, 1e-8*balance(targets, len(m.Classes))), Noise: 1e-14, MaxIter: cmp.Or(o.Iterations, 2000),
-	}, weights)
+	weights, result, err := loss.minimize(ctx, cmp.Or(o.Tolerance, 1e-8*balance(targets, len(m.Classes))), cmp.Or(o.Iterations, 2000))
 	if err != nil {
 		return nil, err
 	}

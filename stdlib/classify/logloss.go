@@ -54,10 +54,11 @@ func newLogLoss(ctx context.Context, data linalg.Dense, targets []int, link link
 			mean := floats.Sum(column) / n
 			floats.AddConst(-mean, column)
 			l.shift[j] = data.At(0, j) + mean
-			if spread := math.Hypot(linalg.Norm(column)/math.Sqrt(n), math.Sqrt(penaltyWeight)*ridge); spread > 1e-300 {
+			length := linalg.Norm(column)
+			if spread := math.Hypot(length/math.Sqrt(n), math.Sqrt(penaltyWeight)*ridge); length > 0 && spread > 1e-300 {
 				l.scale[j], l.penalty[j] = 1/spread, (ridge/spread)*(ridge/spread)
 			}
-			if math.IsInf(linalg.Norm(column), 0) {
+			if math.IsInf(length, 0) {
 				l.shift[j] = math.NaN()
 			}
 		}
@@ -66,34 +67,6 @@ func newLogLoss(ctx context.Context, data linalg.Dense, targets []int, link link
 		err = errTooLarge
 	}
 	return l, err
-}
-
-// decorrelator returns a preconditioner that undoes the correlations between
-// columns, or nil if there are too many for that to pay.
-func (l *logLoss) decorrelator(ctx context.Context) (func(v []float64), error) {
-	p, n := l.data.Cols, l.data.Rows
-	if p > min(n, 2000) {
-		return nil, nil
-	}
-	curvature := linalg.New[float64](p, p)
-	if err := linalg.Syrk(ctx, 1/float64(n), l.data.Standardized(l.shift, l.scale).T(), 0, curvature); err != nil {
-		return nil, err
-	}
-	for j, penalty := range l.penalty {
-		curvature.Set(j, j, curvature.At(j, j)+penaltyWeight*penalty)
-	}
-	eigen, err := linalg.TopEigen(ctx, curvature, p)
-	if err != nil {
-		return nil, err
-	}
-	for j, v := range eigen.Values {
-		eigen.Values[j] = 1 / max(v, 1e-6)
-	}
-	inverse, err := linalg.Mul(ctx, eigen.Vectors.Standardized(nil, eigen.Values), eigen.Vectors.T())
-	return func(v []float64) {
-		weights := linalg.Wrap(p, l.outputs, v[:p*l.outputs])
-		linalg.GemmSerial(1, inverse, linalg.Clone(weights), 0, weights)
-	}, err
 }
 
 func (l *logLoss) evaluate(ctx context.Context, x, gradient []float64) (float64, error) {

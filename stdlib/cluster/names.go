@@ -16,7 +16,7 @@ import (
 // table by. A cluster is named by the commonest of its rows' titles; of several,
 // by that of the row nearest its mean. Nil titles mean the row names of X. A name
 // that two clusters would share gets their labels added, and [Noise] is "noise".
-func Names(X mat.Matrix, labels []int, titles []string) (_ []string, err error) {
+func Names(X mat.Matrix, labels labeled.Labels, titles []string) (_ []string, err error) {
 	defer intake.Named("Names", &err)
 	ctx := context.Background()
 	x, _, err := intake.ReadMeasured(ctx, X, Euclidean, 1)
@@ -40,14 +40,14 @@ func Names(X mat.Matrix, labels []int, titles []string) (_ []string, err error) 
 	chosen := typicalRows(ofRow, classes.Len(), titles, func(i int) float64 { return Euclidean.Distance(x.Row(i), summaries[ofRow[i]].Mean) })
 	byCluster, uses := make([]string, len(chosen)), map[string]int{}
 	for c, row := range chosen {
-		if byCluster[c] = titles[row]; labels[row] == Noise {
+		if byCluster[c] = titles[row]; classes.Value(c) == Noise {
 			byCluster[c] = "noise"
 		}
 		uses[byCluster[c]]++
 	}
-	for c, row := range chosen {
+	for c := range chosen {
 		if uses[byCluster[c]] > 1 {
-			byCluster[c] = fmt.Sprintf("%s (%d)", byCluster[c], labels[row])
+			byCluster[c] = fmt.Sprintf("%s (%s)", byCluster[c], classes.Name(c))
 		}
 	}
 	names := make([]string, x.Rows)

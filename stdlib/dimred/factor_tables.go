@@ -29,6 +29,11 @@ func (r *FactorResult) Tables() []labeled.Table {
 	columns = append(columns, labeled.Column{Name: locale.Text("communality"), Values: r.Communalities}, labeled.Column{Name: locale.Text("uniqueness"), Values: r.Uniquenesses})
 	loadings := labeled.Columns(locale.Text("Factor loadings"), r.columns.labels(), columns...)
 	loadings.Notes = r.notes()
+	if heaviest := labeled.WeightsTable(loadings.Title, labeled.Wrap(r.Loadings, loadings.RowNames, factors)); heaviest.Full != nil {
+		whole := loadings
+		heaviest.Full, heaviest.Notes = &whole, append(heaviest.Notes, whole.Notes...)
+		loadings = heaviest
+	}
 
 	tables := []labeled.Table{loadings, labeled.Columns(locale.Text("Variance explained"), factors,
 		labeled.Column{Name: locale.Text("contribution"), Values: r.Contributions},
