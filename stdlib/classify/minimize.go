@@ -8,7 +8,6 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
-	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
@@ -42,8 +41,9 @@ func (l *logLoss) minimize(ctx context.Context, tolerance float64, most int) (we
 // at the given weights, or nil if there are too many columns for that to pay.
 // At the start, all outputs have the same.
 func (l *logLoss) preconditioner(ctx context.Context, weights []float64, atStart bool) (func(v []float64), error) {
+	const mostEntries = 1 << 25 // of all the inverses
 	p := l.data.Cols
-	if p > min(l.data.Rows, 2000) || memory.Check(8*float64(l.outputs+4)*float64(p*p), "") != nil {
+	if p > min(l.data.Rows, 2000) || l.outputs*p*p > mostEntries {
 		return nil, nil
 	}
 	variances, err := l.variances(ctx, weights)

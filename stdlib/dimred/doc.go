@@ -5,10 +5,11 @@
 // hold for all of them:
 //
 //   - Input is any mat.Matrix with one sample in each row. It is never changed.
-//     If it has a method ColumnNames() []string, the names appear in the result's
-//     tables, and Transform checks them.
+//     The names of its rows and columns, as package labeled reads them, reach the
+//     result, and Transform checks those of the columns. A matrix with gonum's
+//     DoNonZero stays sparse in SVD, PCA, the searches for neighbours, t-SNE and UMAP.
 //   - The result's Embedding has one row for each sample, scaled as scikit-learn
-//     scales it. Transform, where the method allows it, places new rows.
+//     scales it. Where the method can place new rows, the result is a [Transformer].
 //   - Nil options, and any option left at zero, mean the default.
 //   - The sign of an axis is arbitrary, so one rule fixes it: its entry of
 //     greatest magnitude is positive, the first such entry if there is a tie. The
