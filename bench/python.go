@@ -48,7 +48,7 @@ func installPeers() error {
 	if _, err := os.Stat(peersPython()); err == nil {
 		return nil
 	}
-	packages := []string{"python=3.12", "scikit-learn", "opentsne", "umap-learn", "matplotlib-base", "pandas", "openpyxl", "ipykernel", "ipywidgets", "jupyter_client"}
+	packages := []string{"python=3.12", "scikit-learn", "opentsne", "umap-learn", "matplotlib-base", "pandas", "openpyxl", "pyarrow", "ipykernel", "ipywidgets", "jupyter_client"}
 	if runtime.GOARCH == "amd64" && runtime.GOOS != "darwin" {
 		packages = append(packages, "scikit-learn-intelex")
 	}
