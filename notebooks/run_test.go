@@ -1,6 +1,7 @@
 package notebooks
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/eigenbook/eigenbook/notebooks/internal/chapter"
+	"github.com/eigenbook/eigenbook/stdlib/frame"
 )
 
 // printed lists what each chapter must print. The numbers come from
@@ -79,6 +81,25 @@ func TestChapters(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheLastChapterTakesAnUntidyFile(t *testing.T) {
+	s := newStudent(t)
+	text := "PC1,empty,a,b\n"
+	for i := range 30 {
+		text += fmt.Sprintf("%d,,%d,%d\n", i, i*i%11, i*7%13)
+	}
+	put(t, "mine.csv", text)
+	settings := strings.NewReplacer(`path := ""`, `path := "mine.csv"`, `folder := "results"`, `folder := "out"`)
+	for _, cell := range readChapters(t)["13-your-data"].Cells(chapter.Edition{}) {
+		if cell.Kind == chapter.Code {
+			s.run(settings.Replace(cell.Text))
+		}
+	}
+	saved, err := frame.Read("out/reduced.xlsx", nil)
+	if want := []string{"PC1", "empty", "a", "b", "new PC1", "new PC2", "UMAP1", "UMAP2"}; err != nil || !slices.Equal(saved.ColumnNames(), want) {
+		t.Errorf("saved %v: %v", saved, err)
 	}
 }
 

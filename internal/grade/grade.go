@@ -195,20 +195,29 @@ func (j Job) judge(s *submission) *judge {
 
 var errContents = errors.New("it is the course's page of contents")
 
+func openSubmission(path string, keyFor keyFinder) (*submission, error) {
+	doc, err := ipynb.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if isContents(doc) {
+		return nil, errContents
+	}
+	k, err := keyFor(doc)
+	if err != nil {
+		return nil, err
+	}
+	return newSubmission(doc, k), nil
+}
+
 // markPaper fails only for a reason that is not the student's.
 func (j Job) markPaper(ctx context.Context, p *paper, keyFor keyFinder) error {
-	doc, err := ipynb.Open(p.path)
-	var k *key
-	if err == nil && isContents(doc) {
-		err = errContents
-	} else if err == nil {
-		k, err = keyFor(doc)
-	}
-	if p.problem = err; p.problem != nil {
+	s, problem := openSubmission(p.path, keyFor)
+	if p.problem = problem; s == nil {
 		return nil
 	}
-	judge := j.judge(newSubmission(doc, k))
-	for _, t := range k.exercises {
+	judge := j.judge(s)
+	for _, t := range s.key.exercises {
 		m, err := judge.mark(ctx, t)
 		if err != nil {
 			return err
@@ -218,7 +227,7 @@ func (j Job) markPaper(ctx context.Context, p *paper, keyFor keyFinder) error {
 	if j.Feedback == "" {
 		return nil
 	}
-	return writeFeedback(filepath.Join(j.Feedback, p.name), judge.submission, p)
+	return writeFeedback(filepath.Join(j.Feedback, p.name), s, p)
 }
 
 func makeFolderFor(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) }

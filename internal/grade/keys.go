@@ -57,7 +57,10 @@ func readCourse() (c course, err error) {
 				return nil, err
 			}
 			doc, err := ipynb.Decode(data)
-			if err != nil || isContents(doc) {
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			if isContents(doc) {
 				break
 			}
 			k, err := newKey(doc)

@@ -52,8 +52,8 @@ func readMaster(doc *ipynb.Document) ([]masterCell, error) {
 			return nil, fmt.Errorf("cell %d: %w", i+1, err)
 		}
 		if m.nbgrader.Solution && !m.parts.has(solution) {
-			m.parts = parts{{region: solution, text: m.parts.only(public)}, {region: hiddenTests, text: m.parts.only(hiddenTests)}}
-			m.parts = slices.DeleteFunc(m.parts, func(p part) bool { return p.region == hiddenTests && p.text == "" })
+			whole := part{region: solution, text: m.parts.only(public)}
+			m.parts = append(slices.DeleteFunc(m.parts, func(p part) bool { return p.region == public }), whole)
 		}
 		cells[i] = m
 	}

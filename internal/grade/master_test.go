@@ -86,6 +86,15 @@ func TestAnswersThatOnlyChangeWhatExists(t *testing.T) {
 	})
 }
 
+func TestNbgradersSolutionCellGoesWhole(t *testing.T) {
+	master := bookOf("x := 1 // SECRET").edit("c1", func(c *bookCell) { c.Metadata["nbgrader"] = map[string]any{"solution": true} })
+	handout := filepath.Join(t.TempDir(), "homework.ipynb")
+	must(Assign(master.save(filepath.Join(t.TempDir(), "master.ipynb")), handout))
+	if text := textOf(handout); strings.Contains(text, "SECRET") || !strings.Contains(text, "// YOUR CODE HERE") {
+		t.Errorf("the students' copy is\n%s", text)
+	}
+}
+
 func TestAMasterWithoutIDs(t *testing.T) {
 	old := func(b *book) *book {
 		for i := range b.Cells {
