@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -138,7 +139,10 @@ func expectMarks(t *testing.T, job Job, header string, class []pupil) {
 	if err := job.Run(t.Context(), &report); err != nil {
 		t.Fatal(err)
 	}
-	rows := strings.Split(strings.ReplaceAll(textOf(job.Sheet), "\r", ""), "\n")
+	var rows []string
+	for _, record := range must(csv.NewReader(strings.NewReader(textOf(job.Sheet))).ReadAll()) {
+		rows = append(rows, strings.Join(record, ","))
+	}
 	if rows[0] != header {
 		t.Errorf("the header is %q, want %q", rows[0], header)
 	}
