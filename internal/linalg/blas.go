@@ -70,6 +70,20 @@ func (f fastBLAS) Daxpy(n int, alpha float64, x []float64, incX int, y []float64
 	f.Implementation.Daxpy(n, alpha, x, incX, y, incY)
 }
 
+func (f fastBLAS) Dswap(n int, x []float64, incX int, y []float64, incY int) {
+	var args arguments
+	if x, y := args.vector(n, x, incX), args.vector(n, y, incY); !args.bad {
+		var held [256]float64
+		for lo := 0; lo < n; lo += len(held) {
+			count := copy(held[:], x[lo:])
+			copy(x[lo:lo+count], y[lo:])
+			copy(y[lo:], held[:count])
+		}
+		return
+	}
+	f.Implementation.Dswap(n, x, incX, y, incY)
+}
+
 func (f fastBLAS) Dgemv(t blas.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
 	var args arguments
 	plain, matrix := is(&args, t, blas.NoTrans, blas.Trans, blas.ConjTrans), args.matrix(m, n, a, lda)

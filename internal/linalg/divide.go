@@ -16,7 +16,7 @@ import (
 // tridiagonalEigen returns the top k eigenpairs of a tridiagonal matrix whose
 // elements are near 1, by Cuppen's divide and conquer. It spoils its arguments.
 func tridiagonalEigen(ctx context.Context, diagonal, offDiagonal []float64, k int) (Eigen, error) {
-	root, err := divide(ctx, diagonal, offDiagonal, k)
+	root, err := divide(ctx, diagonal, offDiagonal, k, k)
 	if err != nil {
 		return Eigen{}, err
 	}
@@ -24,19 +24,20 @@ func tridiagonalEigen(ctx context.Context, diagonal, offDiagonal []float64, k in
 	return Eigen{Values: root.values, Vectors: vectors}, root.expand(ctx, vectors, root.mix)
 }
 
-// piece holds the eigenpairs of a stretch of the diagonal. Its eigenvectors are
-// never written out: joining two pieces needs only their ends, and afterwards
-// just the wanted ones are expanded.
+// piece holds the eigenpairs of a stretch of the diagonal. Its eigenvectors need
+// not be written out: joining two pieces takes only their ends, and afterwards
+// just the wanted ones can be expanded.
 type piece struct {
 	values []float64 // falling
-	// Each row of mix is an eigenvector: in a leaf as it stands, and otherwise as
-	// a combination of the eigenvectors of the halves.
+	// Each row of mix is an eigenvector: as a combination of the eigenvectors of
+	// the halves, or if there are none as it stands.
 	mix         Dense
 	halves      []*piece
 	first, last []float64 // the end elements of each eigenvector
 }
 
-func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece, error) {
+// divide returns a piece with k eigenpairs, of a matrix of which so many are wanted.
+func divide(ctx context.Context, diagonal, offDiagonal []float64, k, wanted int) (*piece, error) {
 	const leafSize = 16
 	n := len(diagonal)
 	if n <= leafSize {
@@ -50,7 +51,7 @@ func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece
 	err := parallel.For(ctx, 2, halvesGrain(n), func(from, to int) {
 		for i := from; i < to; i++ {
 			lo, hi := bounds[i], bounds[i+1]
-			halves[i], errs[i] = divide(ctx, diagonal[lo:hi], offDiagonal[lo:hi-1], hi-lo)
+			halves[i], errs[i] = divide(ctx, diagonal[lo:hi], offDiagonal[lo:hi-1], hi-lo, wanted)
 		}
 	})
 	if err := cmp.Or(err, errs[0], errs[1]); err != nil {
@@ -66,7 +67,12 @@ func divide(ctx context.Context, diagonal, offDiagonal []float64, k int) (*piece
 	for i := range k {
 		p.first[i], p.last[i] = Dot(halves[0].first, mix.Row(i)), Dot(halves[1].last, mix.Row(i)[cut:])
 	}
-	return p, nil
+	if n > wanted {
+		return p, nil
+	}
+	// Its own vectors are no more than the wanted ones, so they are the cheaper to expand.
+	p.halves = nil
+	return p, cmp.Or(rotate(ctx, mix.ColRange(0, cut), halves[0].mix), rotate(ctx, mix.ColRange(cut, n), halves[1].mix))
 }
 
 // halvesGrain shares out the two halves of a matrix only if that repays waking a core.
