@@ -232,3 +232,26 @@ func TestGonumOverLAPACK(t *testing.T) {
 		})
 	}
 }
+
+func TestLUMatchesGonum(t *testing.T) {
+	for _, shape := range [][2]int{{203, 203}, {333, 170}} {
+		for _, singular := range []bool{false, true} {
+			m, n := shape[0], shape[1]
+			got := random[float64](newRandom(5), m, n)
+			for i := 0; i < m && singular; i++ {
+				got.Set(i, 150, 0)
+			}
+			want, gotPivots, wantPivots, ours := Clone(got), make([]int, n), make([]int, n), LAPACK(t.Context)
+			gonum.Implementation{}.Dgetrf(m, n, want.Data, n, wantPivots)
+			if ours.Dgetrf(m, n, got.Data, got.Stride, gotPivots) == singular || !slices.Equal(gotPivots, wantPivots) || !(difference(got, want) < 1e-10) {
+				t.Fatalf("%v, singular %t: the factors differ", shape, singular)
+			}
+			if work := make([]float64, n); m == n {
+				gonum.Implementation{}.Dgetri(n, want.Data, n, wantPivots, work, n)
+				if ours.Dgetri(n, got.Data, got.Stride, gotPivots, work, n) == singular || !(difference(got, want) < 1e-9) {
+					t.Errorf("singular %t: the inverses differ", singular)
+				}
+			}
+		}
+	}
+}
