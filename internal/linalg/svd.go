@@ -94,7 +94,7 @@ func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error)
 	if suitsOnePass(a) {
 		pass = pass * 3 / 4
 	}
-	passes := 9 + k/4 // is usual; a flat spectrum takes several times more
+	passes := 9 + 4*k/iterativeBlock // is usual; a flat spectrum takes several times more
 
 	err = ErrNoConvergence
 	if direct := min(double, single); 13*passes*pass < 10*direct {

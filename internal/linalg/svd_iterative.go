@@ -1,15 +1,21 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 	"github.com/eigenbook/eigenbook/internal/progress"
 )
 
 // iterativeBlock is the most vectors that can be multiplied while waiting for memory.
-const iterativeBlock = 16
+// A panel and a bit would leave the bit to a slow, narrow tile.
+var iterativeBlock = func() int {
+	const most = 16
+	return cmp.Or(roundDown(most, simd.Best[float64]().Panel()), most)
+}()
 
 // iterativeSVD finds the axes by Lanczos iteration, in at most the given number
 // of passes over a.
