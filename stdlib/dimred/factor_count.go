@@ -101,11 +101,11 @@ func chanceEigenvalues(ctx context.Context, samples, variables int, seed int) ([
 		if err := linalg.Syrk(ctx, 1, factor.T(), 0, gram); err != nil {
 			return nil, err
 		}
-		spectrum, err := linalg.TopEigen(ctx, gram, rank)
+		values, err := linalg.Eigenvalues(ctx, gram)
 		if err != nil {
 			return nil, err
 		}
-		for i, v := range spectrum.Values {
+		for i, v := range values {
 			drawn.Set(i, trial, v)
 		}
 	}

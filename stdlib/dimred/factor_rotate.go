@@ -2,9 +2,7 @@ package dimred
 
 import (
 	"context"
-	"math"
 
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
@@ -83,52 +81,6 @@ func kaiserNormalized(loadings linalg.Dense) linalg.Dense {
 		}
 	}
 	return normalized
-}
-
-// orthomax returns the rotation that maximises Σλ⁴ - (γ/p) Σ (column sum of λ²)².
-// It turns one pair of factors at a time through the best angle, which has a
-// closed form, so the criterion rises at every step for any γ.
-func orthomax(ctx context.Context, loadings linalg.Dense, gamma float64) (rotation linalg.Dense, converged bool, err error) {
-	const mostSweeps = 5000
-	p, k := loadings.Rows, loadings.Cols
-	factors, turned := linalg.Clone(loadings.T()), identity(k)
-	vector := func(m linalg.Dense, i int) blas64.Vector { return blas64.Vector{N: m.Cols, Inc: 1, Data: m.Row(i)} }
-	// The slope is measured against the criterion's own size. Faint factors can
-	// leave it so flat that the sweeps run out, long after anything visible moves.
-	size := math.Pow(linalg.Norm(factors.Data), 4) / float64(p)
-	steepest := math.Inf(1)
-	for sweep := 0; sweep < mostSweeps && steepest > 1e-13*size; sweep++ {
-		steepest = 0
-		for a := range k {
-			if err := ctx.Err(); err != nil {
-				return rotation, false, err
-			}
-			for b := a + 1; b < k; b++ {
-				angle, slope := orthomaxAngle(factors.Row(a), factors.Row(b), gamma)
-				sin, cos := math.Sincos(angle)
-				blas64.Rot(vector(factors, a), vector(factors, b), cos, sin)
-				blas64.Rot(vector(turned, a), vector(turned, b), cos, sin)
-				steepest = max(steepest, slope)
-			}
-		}
-	}
-	return linalg.Clone(turned.T()), steepest <= 1e-6*size, nil
-}
-
-// orthomaxAngle is Kaiser's best angle for two factors, and how far the
-// criterion is from being level and at its top there.
-func orthomaxAngle(x, y []float64, gamma float64) (angle, slope float64) {
-	var sumU, sumV, sumUU, sumVV, sumUV float64
-	for i := range x {
-		u, v := x[i]*x[i]-y[i]*y[i], 2*x[i]*y[i]
-		sumU, sumV, sumUU, sumVV, sumUV = sumU+u, sumV+v, sumUU+u*u, sumVV+v*v, sumUV+u*v
-	}
-	share := gamma / float64(len(x))
-	sin, cos := 2*(sumUV-share*sumU*sumV), sumUU-sumVV-share*(sumU*sumU-sumV*sumV)
-	if math.Hypot(sin, cos) <= 1e-12*(sumUU+sumVV) { // every angle is as good
-		return 0, 0
-	}
-	return math.Atan2(sin, cos) / 4, max(math.Abs(sin), -cos)
 }
 
 // sortBy puts the factors in falling order of their contributions.
