@@ -11,13 +11,14 @@ import (
 
 func init() {
 	register(
-		pcaRow("pca-tall", fashion(70000), 50, 1.2),
+		pcaRow("pca-tall", fashion(70000), 50, 2),
+		pcaSingleRow(),
 		pcaRow("pca-wide", fashionShaped(1000, 19600), 20, 2),
 		pcaRow("pca-wine", wine, 2, 1),
 		pcaRow("pca-digits", digits, 10, 1),
-		pcaRow("pca-awkward", factors(100003, 371), 7, 1.2),
+		pcaRow("pca-awkward", factors(100003, 371), 7, 2),
 		pcaRow("pca-square", factors(5003, 3001), 10, 2),
-		pcaRow("pca-narrow", fashion50(700000), 2, 1.2),
+		pcaRow("pca-narrow", fashion50(700000), 2, 2),
 		pcaRow("pca-many", fashionShaped(6000, 3136), 100, 2),
 		pcaViewRow(),
 		pcaTransformRow(),
@@ -26,6 +27,7 @@ func init() {
 		svdRow("svd-digits", digits, 10),
 		svdRow("svd-square", factors(5003, 3001), 10),
 		svdRow("svd-many", fashionShaped(6000, 3136), 100),
+		varimaxRow("varimax", factors(3000, 2000)),
 		ldaRow("lda", fashion(70000)),
 		ldaRow("lda-wine", wine),
 		ldaRow("lda-awkward", factors(100003, 371)),
@@ -62,10 +64,30 @@ func pcaRow(name string, data dataset, k int, target float64) row {
 	}
 }
 
+// pcaSingleRow lets the peer work in single precision, where we still keep 1e-6.
+func pcaSingleRow() row {
+	r := pcaRow("pca-tall-float32", fashion(70000), 50, 1)
+	r.title += ", the peer on float32 rows"
+	r.peers, r.contenders = []peer{python("scikit-learn", importPCA+"F = X.astype(np.float32)", "PCA(50).fit_transform(F)")}, 1
+	return r
+}
+
+func varimaxRow(name string, data dataset) row {
+	return row{
+		name: name, title: "Factor analysis with varimax, k 0", data: data,
+		ours: func(X *mat.Dense, _ []int) call {
+			return func() (any, error) {
+				return dimred.FactorAnalysis(X, 0, &dimred.FactorOptions{Rotation: dimred.Varimax})
+			}
+		},
+		cell: code{timed: "dimred.FactorAnalysis(X, 0, &dimred.FactorOptions{Rotation: dimred.Varimax})"},
+	}
+}
+
 func pcaViewRow() row {
 	const window = "X[3:69990, 5:778]"
 	return row{
-		name: "pca-view", title: "PCA, k 50, of a 69987×773 view", data: fashion(70000), target: 1.2,
+		name: "pca-view", title: "PCA, k 50, of a 69987×773 view", data: fashion(70000), target: 2,
 		ours: func(X *mat.Dense, _ []int) call {
 			return func() (any, error) { return dimred.PCA(X.Slice(3, 69990, 5, 778), 50, nil) }
 		},
