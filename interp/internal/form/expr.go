@@ -64,6 +64,8 @@ type (
 		Place Expr
 		// Lent marks the argument of a call that does not keep it.
 		Lent bool
+		// Copied says that the call does keep a copy of the value, and so whatever that points to.
+		Copied bool
 	}
 
 	// Field selects from a struct.

@@ -167,6 +167,13 @@ func (b *builder) lend(e expr) expr {
 	return derive(&form.AddressOf{Place: e.node, Lent: true}, e)
 }
 
+// lendToCopy is lend for a call that keeps a copy of the value.
+func (b *builder) lendToCopy(e expr) expr {
+	address := b.lend(e)
+	address.node.(*form.AddressOf).Copied = true
+	return address
+}
+
 // placeAt returns the place of some type that a pointer points to. Naming it reads nothing.
 func (b *builder) placeAt(pointer expr, t reflect.Type) expr {
 	if pointer.pointee != nil && pointer.pointee.typ == t {

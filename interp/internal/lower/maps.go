@@ -132,7 +132,7 @@ func (b *builder) mapUpdate(v *ssa.MapUpdate) {
 		})
 		return
 	}
-	found := b.runtime("Map.Insert "+m.key, m.host.Insert, table, b.lend(key))
+	found := b.runtime("Map.Insert "+m.key, m.host.Insert, table, b.lendToCopy(key))
 	place := b.loadAt(found[0], m.elem)
 	if op != token.ASSIGN {
 		elem = operate(place, change.Op, elem)

@@ -51,7 +51,9 @@ func (w *writer) Spell(e form.Expr) string {
 	case *form.SlotFunc:
 		return "*(*P)(" + w.slotName(e) + ")"
 	case *form.AddressOf:
-		if e.Lent {
+		if e.Copied {
+			return "lend(P(share(&" + w.Expr(e.Place) + ")))"
+		} else if e.Lent {
 			return "lend(P(&" + w.Expr(e.Place) + "))"
 		}
 	}

@@ -53,6 +53,19 @@ func onMain() bool {
 	return bounds[0] <= here && here < bounds[1]
 }
 
+var (
+	sharing bool // never set
+	shared  any
+)
+
+// share tells escape analysis that what a value points to must be on the heap.
+func share[T any](p *T) *T {
+	if sharing {
+		shared = *p
+	}
+	return p
+}
+
 // lend hides a pointer from escape analysis.
 //
 //go:nosplit

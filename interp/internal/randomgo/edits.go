@@ -175,7 +175,8 @@ func (a *author) term(n int) string {
 // methodCall is valid whatever the method's receiver and signature are.
 func (a *author) methodCall() string {
 	t, name := pick(a, a.types[inner], a.types[2], a.types[3]), "Name"
-	if other := pick(a, a.types...); other.method("Size") != nil {
+	// The compiler misses a variable's dependence on a generic type's method, which the specification counts.
+	if other := pick(a, a.types...); other.method("Size") != nil && other.name != "Box" {
 		t, name = other, "Size"
 	}
 	return fmt.Sprintf("func() string { v := %s; return v.%s() }()", pick(a, t.values...), name)
