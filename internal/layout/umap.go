@@ -41,7 +41,7 @@ type swarm struct {
 	random     *rand.Rand
 	pull, push force
 	own, next  linalg.Matrix[float32] // the moving points, before and after a round
-	fixed      linalg.Matrix[float32] // when placing new points, those that they join
+	fixed      linalg.Dense           // when placing new points, those that they join: points × axes
 	// pool holds the points shuffled and continued round the end, so that any run
 	// of it gives each point of a block a random partner.
 	pool    linalg.Matrix[float32]
@@ -69,7 +69,7 @@ func (s *Sampler) Place(ctx context.Context, g *affinity.Graph, fixed linalg.Den
 		return start, err
 	}
 	w := s.newSwarm(g, start)
-	w.fixed = byAxis(fixed)
+	w.fixed = fixed
 	return w.run(ctx, rounds)
 }
 
@@ -147,13 +147,16 @@ func (w *swarm) visit(lo, hi int, stops [2][]int32, others linalg.Matrix[float32
 	below := func(n int) int { return int(random.Uint64() >> 32 * uint64(n) >> 32) }
 
 	if w.placing() { // all new points meet the same random ones
-		gather(others, w.fixed, stops[0][lo:hi])
+		for at, j := range stops[0][lo:hi] {
+			for c, v := range w.fixed.Row(int(j)) {
+				others.Set(c, at, float32(v))
+			}
+		}
 		apply(&w.pull, others.Data, blockSize)
 		random.Seed(seed, 0)
 		for range w.Negatives {
-			j := below(w.fixed.Cols)
-			for c := range others.Rows {
-				fill(others.Row(c)[:hi-lo], w.fixed.At(c, j))
+			for c, v := range w.fixed.Row(below(w.fixed.Rows)) {
+				fill(others.Row(c)[:hi-lo], float32(v))
 			}
 			apply(&w.push, others.Data, blockSize)
 		}

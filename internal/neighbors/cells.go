@@ -38,12 +38,12 @@ func (s *sketchedSearch) newCells(ctx context.Context, random *rand.Rand) (*cell
 		c.recenter(members)
 	}
 	var err error
-	if c.home, c.members, err = c.assign(ctx, s.refSketch, ranking.Identity(s.ref.n)); err != nil {
+	if c.home, c.members, err = c.assign(ctx, s.refSketch, s.refSketch.every); err != nil {
 		return nil, err
 	}
 	queries := c.members
 	if !s.self {
-		_, queries, err = c.assign(ctx, s.querySketch, ranking.Identity(s.query.n))
+		_, queries, err = c.assign(ctx, s.querySketch, s.querySketch.every)
 	}
 	c.queries = slices.Concat(queries...)
 	return c, err

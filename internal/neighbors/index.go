@@ -23,6 +23,7 @@ type Index struct {
 
 	preparing sync.Mutex
 	sparse    *sparseRuler
+	tree      *kdTree
 	dense     *sketchedSearch // of the references among themselves
 	cells     *cells          // nil if every reference is to be compared
 	probes    int
@@ -52,7 +53,7 @@ func (x *Index) prepare(ctx context.Context) error {
 	x.preparing.Lock()
 	defer x.preparing.Unlock()
 	switch {
-	case x.sparse != nil || x.dense != nil:
+	case x.sparse != nil || x.tree != nil || x.dense != nil:
 		return nil
 	case x.ref.Sparse == nil:
 		return x.prepareDense(ctx)
@@ -68,6 +69,10 @@ func (x *Index) prepare(ctx context.Context) error {
 func (x *Index) prepareDense(ctx context.Context) error {
 	s, err := newSearch(linalg.ToMat(x.ref.Dense), nil, x.metric)
 	if err != nil {
+		return err
+	}
+	if s.suitsTree() {
+		x.tree, err = newKDTree(ctx, s.ref, s.metric)
 		return err
 	}
 	sketched, err := s.sketched(ctx)
@@ -93,15 +98,15 @@ func (x *Index) prepareDense(ctx context.Context) error {
 }
 
 func (x *Index) nearestDense(ctx context.Context, query *mat.Dense, k int) (_ *Lists, err error) {
+	if x.tree != nil {
+		return x.nearestInTree(ctx, query, k)
+	}
 	s := &sketchedSearch{
 		search:    &search{ref: x.dense.ref, query: newPoints(query, x.metric), metric: x.metric, radius: math.Inf(1)},
 		refSketch: x.dense.refSketch, center: x.dense.center, scale: x.dense.scale,
 	}
 	if err := s.wantNearest(k); err != nil {
 		return nil, err
-	}
-	if s.suitsTree() { // then there are no cells, so small queries get the exact answer too
-		return s.exact(ctx)
 	}
 	if s.querySketch, err = s.query.sketch(ctx, s.center, s.scale, s.metric); err != nil {
 		return nil, err
@@ -115,6 +120,17 @@ func (x *Index) nearestDense(ctx context.Context, query *mat.Dense, k int) (_ *L
 		err = x.cells.probeFor(ctx, s, near, x.probes)
 	}
 	if err != nil {
+		return nil, err
+	}
+	return s.result()
+}
+
+func (x *Index) nearestInTree(ctx context.Context, query *mat.Dense, k int) (*Lists, error) {
+	s, err := newNearestSearch(linalg.ToMat(x.ref.Dense), query, k, x.metric)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.walk(ctx, x.tree); err != nil {
 		return nil, err
 	}
 	return s.result()

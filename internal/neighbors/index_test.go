@@ -39,6 +39,30 @@ func TestIndexAnswersEachRowAlone(t *testing.T) {
 	}
 }
 
+// One query is scanned without tiles, or walks the tree that the index keeps.
+func TestOneRowGetsItsExactNeighbors(t *testing.T) {
+	for name, draw := range awkward {
+		for _, cols := range []int{2, 21} {
+			all := linalg.FromMat(generate(410, cols, 1, draw))
+			ref, query := all.RowRange(10, 410), all.RowRange(0, 10)
+			for _, metric := range []Metric{Euclidean, Cosine, Manhattan} {
+				index := NewIndex(linalg.Samples{Dense: ref}, metric, 0)
+				for i := range query.Rows {
+					want := make([]match, ref.Rows)
+					for j := range want {
+						want[j] = match{metric.Distance(query.Row(i), ref.Row(j)), int32(j)}
+					}
+					want = (&shortlist{matches: want}).sorted()[:7]
+					got := must(index.Nearest(t.Context(), linalg.Samples{Dense: query.RowRange(i, i+1)}, 7))
+					if !slices.Equal(matchesOf(got, 0), want) {
+						t.Fatalf("%s, %d columns, %v: got %v, want %v", name, cols, metric, matchesOf(got, 0), want)
+					}
+				}
+			}
+		}
+	}
+}
+
 // Small whole numbers give exact sums, and many ties, copies and rows of zeros.
 func TestSparseRowsHaveTheSameNeighbors(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))

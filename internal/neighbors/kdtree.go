@@ -20,6 +20,10 @@ func (s *search) walkTree(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.walk(ctx, tree)
+}
+
+func (s *search) walk(ctx context.Context, tree *kdTree) error {
 	if !s.self {
 		return s.eachQuery(ctx, nil, func(i int, best *shortlist) { tree.visit(0, s.query.row(i), -1, best) })
 	}

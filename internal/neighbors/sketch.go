@@ -28,6 +28,7 @@ var ErrOverflow = errors.New("the distances between rows overflow float64; divid
 type sketch struct {
 	rows        linalg.Matrix[float32] // the stride is a multiple of lanes
 	bias, slack []float32
+	every       []int32 // the rows' numbers
 }
 
 // padded returns row i with the zeros that follow it.
@@ -134,7 +135,7 @@ func (p *points) sketch(ctx context.Context, center []float64, scale float64, me
 	if err := memory.Check(float64(p.n)*float64(8*p.d+4*stride), fmt.Sprintf("searching %d rows for neighbours", p.n)); err != nil {
 		return nil, err
 	}
-	k := &sketch{rows: linalg.New[float32](p.n, stride), bias: make([]float32, p.n), slack: make([]float32, p.n)}
+	k := &sketch{rows: linalg.New[float32](p.n, stride), bias: make([]float32, p.n), slack: make([]float32, p.n), every: ranking.Identity(p.n)}
 	k.rows.Cols = cols
 	return k, parallel.For(ctx, p.n, parallel.Grain(p.d), func(lo, hi int) {
 		centered := make([]float64, cols)

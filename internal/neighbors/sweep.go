@@ -7,7 +7,6 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
-	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // sweep scores every pair of a query and a reference, tile by tile.
@@ -24,12 +23,11 @@ func (s *sketchedSearch) sweep(ctx context.Context) error {
 	if s.self && s.k > 0 && s.ref.d >= 96 {
 		return s.sweepHalf(ctx)
 	}
-	return s.sweepQueries(ctx, ranking.Identity(s.query.n))
+	return s.sweepQueries(ctx, s.querySketch.every)
 }
 
 // sweepQueries answers the given queries from all references.
 func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) error {
-	refs := ranking.Identity(s.ref.n)
 	grain := min(tileRows, max(64, parallel.Blocks(len(queries), 2*parallel.Workers())))
 	return eachBlock(ctx, len(queries), grain, func(lo, hi int) error {
 		w := workspaces.Get().(*workspace)
@@ -38,7 +36,7 @@ func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) erro
 		for i := range group {
 			group[i] = &sieves[i]
 		}
-		if err := s.compare(ctx, w, group, refs); err != nil {
+		if err := s.compare(ctx, w, group, s.refSketch.every); err != nil {
 			return err
 		}
 		return s.finish(ctx, sieves)
@@ -47,6 +45,14 @@ func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) erro
 
 // compare offers each of the references to each of the sieves.
 func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*sieve, refs []int32) error {
+	const fewestInTile = 3 // for fewer, packing the references costs more than it saves
+	if len(sieves) < fewestInTile {
+		for _, v := range sieves {
+			s.scan(w, v.query, &v.best, refs)
+			v.limit = min(v.limit, s.score(v.best.bound))
+		}
+		return ctx.Err()
+	}
 	for group := range slices.Chunk(sieves, tileRows) {
 		for i, v := range group {
 			w.rows[i] = v.query
@@ -68,6 +74,25 @@ func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*si
 	return nil
 }
 
+// scan offers the references to query i's list, reading each where it lies.
+func (s *sketchedSearch) scan(w *workspace, i int32, best *shortlist, refs []int32) {
+	gaps, toScore := squaredGaps, float32(0.5)
+	if s.metric == Manhattan {
+		gaps, toScore = absoluteGaps, 1
+	}
+	own, limit := s.querySketch.slack[i], s.score(best.bound)
+	for part := range slices.Chunk(refs, len(w.tile)) {
+		gaps(w.tile[:len(part)], s.querySketch.padded(int(i)), s.refSketch.rows.Data, part)
+		for at, j := range part {
+			least := w.tile[at]*toScore - own - s.refSketch.slack[j]
+			if least <= limit && (!s.self || j != i) && !best.closedTo(j) {
+				best.add(match{s.distance(int(i), int(j)), j})
+				limit = s.score(best.bound)
+			}
+		}
+	}
+}
+
 // A workspace is one worker's room for a tile.
 type workspace struct {
 	tile [tileRows * tileCols]float32
@@ -84,7 +109,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // The answers are exact, so the order in which tiles finish does not matter.
 func (s *sketchedSearch) sweepHalf(ctx context.Context) error {
 	n, sketch := s.ref.n, s.refSketch
-	rows := ranking.Identity(n)
+	rows := sketch.every
 	sieves := s.newSieves(rows)
 	blocks := parallel.Blocks(n, tileCols)
 	locks := make([]sync.Mutex, blocks)

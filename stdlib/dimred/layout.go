@@ -103,7 +103,10 @@ func (a *atlas) place(ctx context.Context, X mat.Matrix, embedding *mat.Dense, c
 	if embedding == nil || embedding.RawMatrix().Rows != a.rows.Rows {
 		return nil, intake.ErrChanged
 	}
-	fixed := linalg.Clone(linalg.FromMat(embedding))
+	fixed := linalg.FromMat(embedding)
+	if len(fixed.Data) != fixed.Rows*fixed.Cols { // a slice of some larger matrix
+		fixed = linalg.Clone(fixed)
+	}
 	const farthest = 1e15 // whose square single precision holds
 	if reach := linalg.Norm(fixed.Data); !(reach < farthest) {
 		return nil, fmt.Errorf("the result's Embedding reaches %g; undo the change to it, or fit again", reach)
