@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -152,5 +153,6 @@ func (r *run) help(string) (lang.Bundle, error) {
 
 func (r *run) forget(string) (lang.Bundle, error) {
 	r.reset()
+	debug.FreeOSMemory()
 	return r.magicsThenCode()
 }

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"go/token"
 	"os"
-	"runtime/debug"
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
@@ -125,7 +124,6 @@ func (s *Session) reset() {
 	s.stop()
 	s.program.Release()
 	s.start()
-	debug.FreeOSMemory()
 }
 
 // Close ends the session's goroutines and gives the standard streams back.

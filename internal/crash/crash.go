@@ -27,8 +27,7 @@ func Capture(path string) (*os.File, error) {
 	return file, nil
 }
 
-// captured keeps the collector from closing the file.
-var captured *os.File
+var captured *os.File //nolint:unused // keeps the collector from closing the file
 
 // Read returns the start of a captured file, or nothing if there is none.
 func Read(path string) string {

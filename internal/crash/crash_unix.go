@@ -8,8 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// replaced keeps the collector from closing descriptor 2.
-var replaced os.File
+var replaced os.File //nolint:unused // keeps the collector from closing descriptor 2
 
 func redirect(file *os.File) error {
 	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX); err != nil {
