@@ -40,17 +40,21 @@ func peersPython() string {
 	return filepath.Join(peersDir(), "bin", "python")
 }
 
-// installPeers makes the Python environment, unless it is there.
+// installPeers makes the Python environment, unless it has all the packages.
 func installPeers() error {
 	if err := os.MkdirAll(cachePath(""), 0o755); err != nil {
 		return err
 	}
-	if _, err := os.Stat(peersPython()); err == nil {
-		return nil
-	}
-	packages := []string{"python=3.12", "scikit-learn", "opentsne", "umap-learn", "matplotlib-base", "pandas", "openpyxl", "pyarrow", "ipykernel", "ipywidgets", "jupyter_client"}
+	packages := []string{"python=3.12", "scikit-learn", "opentsne", "umap-learn", "matplotlib-base", "pandas", "openpyxl", "pyarrow", "polars", "ipykernel", "ipywidgets", "jupyter_client"}
 	if runtime.GOARCH == "amd64" && runtime.GOOS != "darwin" {
 		packages = append(packages, "scikit-learn-intelex")
+	}
+	list, wanted := filepath.Join(peersDir(), "packages.txt"), strings.Join(packages, "\n")
+	if installed, _ := os.ReadFile(list); string(installed) == wanted {
+		return nil
+	}
+	if err := os.RemoveAll(peersDir()); err != nil {
+		return err
 	}
 	log.Print("installing the peers in ", peersDir())
 	install := exec.Command("micromamba", append([]string{"create", "-y", "-p", peersDir(), "--override-channels", "-c", "conda-forge"}, packages...)...)
@@ -58,7 +62,7 @@ func installPeers() error {
 	if err := install.Run(); err != nil {
 		return fmt.Errorf("installing the peers needs micromamba and conda-forge: %w", err)
 	}
-	return nil
+	return os.WriteFile(list, []byte(wanted), 0o644)
 }
 
 // pythonCommand runs a script on a row's data. The script finds its arguments in job.

@@ -21,8 +21,27 @@ func AppendNumber(text []byte, v float64) []byte {
 		return text
 	case size != 0 && size < 1e-5 || size >= 1e15:
 		return strconv.AppendFloat(text, v, 'e', -1, 64)
+	case size > 0 && size < 1e9:
+		// Most data has few decimals. No other spelling of up to 15 digits gives the same number.
+		if millionths := int64(size*1e6 + 0.5); float64(millionths)/1e6 == size {
+			return appendMillionths(text, v < 0, uint64(millionths))
+		}
 	}
 	return strconv.AppendFloat(text, v, 'f', -1, 64)
+}
+
+func appendMillionths(text []byte, negative bool, millionths uint64) []byte {
+	if negative {
+		text = append(text, '-')
+	}
+	text = strconv.AppendUint(text, millionths/1e6, 10)
+	if millionths%1e6 != 0 {
+		text = append(text, '.')
+	}
+	for rest := millionths % 1e6; rest != 0; rest = rest % 1e5 * 10 {
+		text = append(text, '0'+byte(rest/1e5))
+	}
+	return text
 }
 
 // IsCode reports digits whose spelling a float64 would lose: a postcode with a

@@ -48,13 +48,20 @@ func (f *Frame) DescribeContext(ctx context.Context) (*Frame, error) {
 
 // describe returns as many of a summary's figures as the column has.
 func (f *Frame) describe(c column.Column) (kind string, figures []float64) {
-	present, values := f.present(c), presentNumbers(c)
-	slices.Sort(values)
-	var distinct int
+	values := sortedNumbers(c.Numbers)
+	present, distinct := len(values), 0
 	if c.Text != nil {
-		distinct = textPartition(c, nil).present
+		p := textPartition(c, nil)
+		present, distinct = f.rows, p.present
+		for _, missing := range p.sizes()[p.present:] {
+			present -= missing
+		}
 	} else {
-		distinct = len(slices.Compact(slices.Clone(values)))
+		for i, v := range values {
+			if i == 0 || v != values[i-1] {
+				distinct++
+			}
+		}
 	}
 	figures = []float64{float64(present), float64(f.rows - present), float64(distinct)}
 	if len(values) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // partition divides rows into classes of equal values, numbered in order.
@@ -94,45 +95,11 @@ func densePartition(slots []int32, missing int) partition {
 	return p
 }
 
-const missingBits = math.MaxUint64
-
-// orderedBits maps numbers to integers in the same order, with NaN last and -0 as 0.
-func orderedBits(v float64) uint64 {
-	if math.IsNaN(v) {
-		return missingBits
-	}
-	bits := math.Float64bits(v + 0)
-	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
-}
-
-// sortedPartition finds the classes of keys by a radix sort, which overwrites them.
+// sortedPartition finds the classes of keys, which it sorts.
 func sortedPartition(keys []uint64) partition {
-	const width, digits = 11, 6
-	var counts [digits][1 << width]int32
-	rows, spareRows, spareKeys := make([]int32, len(keys)), make([]int32, len(keys)), make([]uint64, len(keys))
-	for row, key := range keys {
-		rows[row] = int32(row)
-		for d := range digits {
-			counts[d][key>>(d*width)%(1<<width)]++
-		}
-	}
-	for d := range digits {
-		next := &counts[d]
-		if slices.Contains(next[:], int32(len(keys))) {
-			continue // all keys have the same digit
-		}
-		start := int32(0)
-		for digit, count := range next {
-			next[digit], start = start, start+count
-		}
-		for i, key := range keys {
-			at := &next[key>>(d*width%64)%(1<<width)]
-			spareKeys[*at], spareRows[*at] = key, rows[i]
-			*at++
-		}
-		keys, spareKeys, rows, spareRows = spareKeys, keys, spareRows, rows
-	}
-	p := partition{class: spareRows, first: make([]int, 0, len(keys))}
+	rows := ranking.Identity(len(keys))
+	keyed{keys, rows}.sort()
+	p := partition{class: make([]int32, len(keys)), first: make([]int, 0, len(keys))}
 	for i, key := range keys {
 		if i == 0 || key != keys[i-1] {
 			if p.first = append(p.first, int(rows[i])); key != missingBits {
