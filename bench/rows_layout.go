@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"math/rand/v2"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/stdlib/dimred"
@@ -14,17 +17,45 @@ func init() {
 		tsneRow("tsne-10000", fashion50(10000)),
 		tsneRow("tsne-factors", factors(6001, 101)),
 		tsneRow("tsne-70000", fashion50(70000)),
+		tsneRow("tsne-16000", factors(16000, 40)).aimingAt(8),
 		umapRow("umap-wine", wine, 3, 0),
 		umapRow("umap-digits", digits, 5, 0),
 		umapRow("umap-2500", fashion(2500), 3, 500),
 		umapRow("umap-10000", fashion(10000), 3, umapSearchRows),
 		umapRow("umap-factors", factors(6001, 101), 3, umapSearchRows),
+		umapRow("umap-26000", fashion(26000), 10, umapSearchRows),
+		umapRow("umap-noise", noise(120000, 96), 5, umapSearchRows),
 		umapRow("umap-70000", fashion(70000), 3, umapSearchRows),
 		umapTransformRow(),
 		umapOneRow(),
 	)
 	registerGrowth("tsne", "t-SNE", fitTSNE)
 	registerGrowth("umap", "UMAP", fitUMAP)
+	for _, data := range []dataset{fashion50(100_000), fashion50(1_000_000)} {
+		register(
+			row{name: "million-tsne-" + data.name, title: "t-SNE", data: data, ours: fitTSNE, warmRows: 1000},
+			row{name: "million-umap-" + data.name, title: "UMAP", data: data, ours: fitUMAP, warmRows: 1000},
+		)
+	}
+}
+
+func (r row) aimingAt(target float64) row {
+	r.target = target
+	return r
+}
+
+// noise has no structure for a search to use. A row's class is the sign of its first column.
+func noise(rows, cols int) dataset {
+	return dataset{fmt.Sprintf("noise%dx%d", rows, cols), fmt.Sprintf("noise %d×%d", rows, cols), func() (*mat.Dense, []int, error) {
+		X, y, random := mat.NewDense(rows, cols, nil), make([]int, rows), rand.New(rand.NewPCG(3, 3))
+		X.Apply(func(int, int, float64) float64 { return random.NormFloat64() }, X)
+		for i := range y {
+			if X.At(i, 0) > 0 {
+				y[i] = 1
+			}
+		}
+		return X, y, nil
+	}}
 }
 
 // umapSearchRows are enough to make umap-learn compile its approximate search.

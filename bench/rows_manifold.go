@@ -30,6 +30,7 @@ func init() {
 		lleRow("lle", fashion(5000)),
 		lleRow("lle-roll", swissRoll(20011)),
 		lleRow("lle-small", fashion(2003)),
+		lleRow("lle-20000", fashion(20000)),
 		transformRow("kpca-transform", "Kernel PCA (RBF)", "KernelPCA(2, kernel='rbf')", 1e-6, func(X mat.Matrix) (transformer, error) {
 			return dimred.KernelPCA(X, 2, &dimred.KernelPCAOptions{Kernel: dimred.RBF})
 		}),
