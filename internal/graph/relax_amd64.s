@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func relaxAVX2(distance, via []float64, length float64)
-TEXT ·relaxAVX2(SB), NOSPLIT, $0-56
+// func relaxSIMD(distance, via []float64, length float64)
+TEXT ·relaxSIMD(SB), NOSPLIT, $0-56
 	MOVQ         distance_base+0(FP), DI
 	MOVQ         distance_len+8(FP), CX
 	MOVQ         via_base+24(FP), SI
@@ -33,8 +33,8 @@ test:
 	VMINPD  Y6, Y5, Y5;         \
 	VMOVUPD Y5, offset(DX)
 
-// func relaxEdgesAVX2(distance []float64, v int32, to []int32, length []float64, improved []int32) int
-TEXT ·relaxEdgesAVX2(SB), NOSPLIT, $0-112
+// func relaxEdgesSIMD(distance []float64, v int32, to []int32, length []float64, improved []int32) int
+TEXT ·relaxEdgesSIMD(SB), NOSPLIT, $0-112
 	MOVQ    distance_base+0(FP), DI
 	MOVLQSX v+24(FP), DX
 	MOVQ    to_base+32(FP), SI

@@ -34,8 +34,8 @@
 
 #define TOTAL(offset, squares) VADDPS squares, Y8, Y8
 
-// func approachAVX2(v *verdict, panel, points []float32) float32
-TEXT ·approachAVX2(SB), NOSPLIT, $0-60
+// func approachSIMD(v *verdict, panel, points []float32) float32
+TEXT ·approachSIMD(SB), NOSPLIT, $0-60
 	MOVQ     v+0(FP), DI
 	MOVQ     panel_base+8(FP), SI
 	MOVQ     panel_len+16(FP), CX

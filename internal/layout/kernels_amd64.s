@@ -27,8 +27,8 @@ done: \
 #define THIRD_GAP VBROADCASTSS 8(SI)(AX*8), Y10; VSUBPS Y10, Y2, Y10; VFMADD231PS Y10, Y10, Y11
 #define THIRD_PUSH VFMADD231PS Y10, Y12, Y5
 
-// func repel2AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel2AVX2(SB), NOSPLIT, $0-64
+// func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
 	MOVQ sums+0(FP), DI
 	MOVQ targets+8(FP), AX
 	MOVQ bodies_base+16(FP), SI
@@ -37,8 +37,8 @@ TEXT ·repel2AVX2(SB), NOSPLIT, $0-64
 	REPEL(NOTHING, NOTHING)
 	RET
 
-// func repel3AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel3AVX2(SB), NOSPLIT, $0-64
+// func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
 	MOVQ sums+0(FP), DI
 	MOVQ targets+8(FP), AX
 	MOVQ bodies_base+16(FP), SI
@@ -84,8 +84,8 @@ last: \
 
 #define PULL VDIVPS Y11, Y6, Y6; VFMADD231PS Y8, Y6, Y3; VFMADD231PS Y9, Y6, Y4; VFMADD231PS Y10, Y6, Y5
 
-// func attractAVX2(sum, own *body, y []float32, index []int32, weight []float32)
-TEXT ·attractAVX2(SB), NOSPLIT, $0-88
+// func attractSIMD(sum, own *body, y []float32, index []int32, weight []float32)
+TEXT ·attractSIMD(SB), NOSPLIT, $0-88
 	MOVQ   sum+0(FP), DI
 	MOVQ   own+8(FP), AX
 	MOVQ   y_base+16(FP), SI
@@ -117,8 +117,8 @@ TEXT ·attractAVX2(SB), NOSPLIT, $0-88
 
 #define STRAIN LOG2; VFMADD231PS Y8, Y6, Y3
 
-// func strainAVX2(own *body, y []float32, index []int32, weight []float32) float32
-TEXT ·strainAVX2(SB), NOSPLIT, $0-84
+// func strainSIMD(own *body, y []float32, index []int32, weight []float32) float32
+TEXT ·strainSIMD(SB), NOSPLIT, $0-84
 	MOVQ  own+0(FP), AX
 	MOVQ  y_base+8(FP), SI
 	MOVQ  index_base+32(FP), DX
@@ -129,8 +129,8 @@ TEXT ·strainAVX2(SB), NOSPLIT, $0-84
 	MOVSS X3, ret+80(FP)
 	RET
 
-// func nudgeAVX2(own, others []float32, ownStride, otherStride, dims, count int, f *force)
-TEXT ·nudgeAVX2(SB), NOSPLIT, $0-88
+// func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)
+TEXT ·nudgeSIMD(SB), NOSPLIT, $0-88
 	MOVQ         own_base+0(FP), DI
 	MOVQ         others_base+24(FP), SI
 	MOVQ         ownStride+48(FP), R8
@@ -215,8 +215,8 @@ more:
 
 // The float64 kernels take a length that is a positive multiple of four.
 
-// func addSquaredGapsAVX2(w, axis []float64, own float64)
-TEXT ·addSquaredGapsAVX2(SB), NOSPLIT, $0-56
+// func addSquaredGapsSIMD(w, axis []float64, own float64)
+TEXT ·addSquaredGapsSIMD(SB), NOSPLIT, $0-56
 	MOVQ         w_base+0(FP), DI
 	MOVQ         w_len+8(FP), CX
 	MOVQ         axis_base+24(FP), SI
@@ -233,8 +233,8 @@ loop:
 
 #define TOTAL64 VEXTRACTF128 $1, Y0, X1; VADDPD X1, X0, X0; VHADDPD X0, X0, X0; VZEROUPPER
 
-// func studentSquaredAVX2(w []float64) float64
-TEXT ·studentSquaredAVX2(SB), NOSPLIT, $0-32
+// func studentSquaredSIMD(w []float64) float64
+TEXT ·studentSquaredSIMD(SB), NOSPLIT, $0-32
 	MOVQ         w_base+0(FP), DI
 	MOVQ         w_len+8(FP), CX
 	VBROADCASTSD ·doubles(SB), Y2
@@ -254,8 +254,8 @@ loop:
 
 #define TERM64(at) VBROADCASTSD ·doubles+at(SB), Y4; VFMADD213PD Y4, Y1, Y3
 
-// func gaussianAVX2(w []float64, shift float64) float64
-TEXT ·gaussianAVX2(SB), NOSPLIT, $0-40
+// func gaussianSIMD(w []float64, shift float64) float64
+TEXT ·gaussianSIMD(SB), NOSPLIT, $0-40
 	MOVQ         w_base+0(FP), DI
 	MOVQ         w_len+8(FP), CX
 	VBROADCASTSD shift+24(FP), Y5

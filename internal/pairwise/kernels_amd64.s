@@ -3,11 +3,11 @@
 // TERM(n) is 1/n! in decayConstants.
 #define TERM(n) (128+32*n)(BX)
 
-// func decayAVX2(x []float64, rate float64, constants *[17][4]float64)
+// func decaySIMD(x []float64, rate float64, constants *[17][4]float64)
 //
 // With −rate·x = m·ln 2 + r, the result is 2ᵐ·(eʳ − 1) + (2ᵐ − 1). The series of
 // eʳ − 1 is summed as its even and odd terms, which halves the wait for results.
-TEXT ·decayAVX2(SB), NOSPLIT, $0-40
+TEXT ·decaySIMD(SB), NOSPLIT, $0-40
 	MOVQ         x_base+0(FP), DI
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSD rate+24(FP), Y0
@@ -50,8 +50,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func addNormsAVX2(row, norms []float64, norm, share float64) bool
-TEXT ·addNormsAVX2(SB), NOSPLIT, $0-65
+// func addNormsSIMD(row, norms []float64, norm, share float64) bool
+TEXT ·addNormsSIMD(SB), NOSPLIT, $0-65
 	MOVQ         row_base+0(FP), DI
 	MOVQ         row_len+8(FP), CX
 	MOVQ         norms_base+24(FP), SI
@@ -83,8 +83,8 @@ loop:
 	VFMADD231PD  Y10, Y8, sum; \
 	VFMADD231PD  Y10, x, Y9
 
-// func multiplyRowsAVX2(a *float64, stride, cols int, xDown, xAcross, down, across *float64)
-TEXT ·multiplyRowsAVX2(SB), NOSPLIT, $0-56
+// func multiplyRowsSIMD(a *float64, stride, cols int, xDown, xAcross, down, across *float64)
+TEXT ·multiplyRowsSIMD(SB), NOSPLIT, $0-56
 	MOVQ    a+0(FP), SI
 	MOVQ    stride+8(FP), DX
 	MOVQ    cols+16(FP), CX
@@ -125,8 +125,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func guttmanAVX2(targets, at []float64, others *float64, othersStride int, pull, push *float64, pushStride int, touching float64) float64
-TEXT ·guttmanAVX2(SB), NOSPLIT, $0-104
+// func guttmanSIMD(targets, at []float64, others *float64, othersStride int, pull, push *float64, pushStride int, touching float64) float64
+TEXT ·guttmanSIMD(SB), NOSPLIT, $0-104
 	MOVQ         targets_base+0(FP), SI
 	MOVQ         targets_len+8(FP), CX
 	MOVQ         at_base+24(FP), R8

@@ -1,16 +1,21 @@
+//go:build amd64 || arm64
+
 package pairwise
 
 import (
+	"runtime"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+// The assembly is AVX2 or NEON, which every arm64 has.
+var hasSIMD = cpu.X86.HasAVX2 && cpu.X86.HasFMA || runtime.GOARCH == "arm64"
 
 // vectorPart is how many of n steps the assembly takes: it goes in fours.
 func vectorPart(n int) int {
-	if hasAVX2 {
+	if hasSIMD {
 		return n &^ 3
 	}
 	return 0
@@ -19,7 +24,7 @@ func vectorPart(n int) int {
 func decay(x []float64, rate float64) {
 	n := vectorPart(len(x))
 	if n > 0 {
-		decayAVX2(x[:n], rate, &decayConstants)
+		decaySIMD(x[:n], rate, &decayConstants)
 	}
 	decayGo(x[n:], rate)
 }
@@ -27,13 +32,13 @@ func decay(x []float64, rate float64) {
 func addNorms(row, norms []float64, norm float64) bool {
 	n := vectorPart(len(row))
 	anyClose := addNormsGo(row[n:], norms[n:], norm)
-	return n > 0 && addNormsAVX2(row[:n], norms, norm, closeShare) || anyClose
+	return n > 0 && addNormsSIMD(row[:n], norms, norm, closeShare) || anyClose
 }
 
 func multiplyTile(a linalg.Dense, xDown, xAcross, down, across []float64) {
 	n := vectorPart(a.Rows)
 	for i := 0; i < n; i += 4 {
-		multiplyRowsAVX2(&a.Data[i*a.Stride], a.Stride, a.Cols, &xDown[i*group], &xAcross[0], &down[i*group], &across[0])
+		multiplyRowsSIMD(&a.Data[i*a.Stride], a.Stride, a.Cols, &xDown[i*group], &xAcross[0], &down[i*group], &across[0])
 	}
 	multiplyTileGo(a.RowRange(n, a.Rows), xDown[n*group:], xAcross, down[n*group:], across)
 }
@@ -41,12 +46,12 @@ func multiplyTile(a linalg.Dense, xDown, xAcross, down, across []float64) {
 func guttman(targets, at, others []float64, othersStride int, pull, push []float64, pushStride int) (stress float64) {
 	n := vectorPart(len(targets))
 	if n > 0 {
-		stress = guttmanAVX2(targets[:n], at, &others[0], othersStride, &pull[0], &push[0], pushStride, touching)
+		stress = guttmanSIMD(targets[:n], at, &others[0], othersStride, &pull[0], &push[0], pushStride, touching)
 	}
 	return stress + guttmanGo(targets[n:], at, others[n:], othersStride, pull, push[n:], pushStride)
 }
 
-// decayConstants are read by decayAVX2, each repeated for a whole register.
+// decayConstants are read by decaySIMD, each repeated for a whole register.
 var decayConstants = func() (table [17][4]float64) {
 	values := []float64{
 		-64,                   // exp of anything less is lost beside 1
@@ -66,15 +71,15 @@ var decayConstants = func() (table [17][4]float64) {
 }()
 
 //go:noescape
-func decayAVX2(x []float64, rate float64, constants *[17][4]float64)
+func decaySIMD(x []float64, rate float64, constants *[17][4]float64)
 
 //go:noescape
-func addNormsAVX2(row, norms []float64, norm, share float64) bool
+func addNormsSIMD(row, norms []float64, norm, share float64) bool
 
-// multiplyRowsAVX2 is multiplyTile for four rows.
+// multiplyRowsSIMD is multiplyTile for four rows.
 //
 //go:noescape
-func multiplyRowsAVX2(a *float64, stride, cols int, xDown, xAcross, down, across *float64)
+func multiplyRowsSIMD(a *float64, stride, cols int, xDown, xAcross, down, across *float64)
 
 //go:noescape
-func guttmanAVX2(targets, at []float64, others *float64, othersStride int, pull, push *float64, pushStride int, touching float64) float64
+func guttmanSIMD(targets, at []float64, others *float64, othersStride int, pull, push *float64, pushStride int, touching float64) float64

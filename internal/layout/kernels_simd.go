@@ -1,43 +1,47 @@
+//go:build amd64 || arm64
+
 package layout
 
 import (
 	"math"
+	"runtime"
 
 	"golang.org/x/sys/cpu"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+// The assembly is AVX2 or NEON, which every arm64 has.
+var hasSIMD = cpu.X86.HasAVX2 && cpu.X86.HasFMA || runtime.GOARCH == "arm64"
 
 func repel(sums, targets *bodyLanes, bodies []body, list []int32, dims int) {
 	switch {
-	case !hasAVX2:
+	case !hasSIMD:
 		repelGo(sums, targets, bodies, list)
 	case dims == 3:
-		repel3AVX2(sums, targets, bodies, list)
+		repel3SIMD(sums, targets, bodies, list)
 	default:
-		repel2AVX2(sums, targets, bodies, list)
+		repel2SIMD(sums, targets, bodies, list)
 	}
 }
 
 func attract(sum, own *body, y []float32, index []int32, weight []float32) {
-	if hasAVX2 && len(index) >= lanes {
-		attractAVX2(sum, own, y, index, weight[:len(index)])
+	if hasSIMD && len(index) >= lanes {
+		attractSIMD(sum, own, y, index, weight[:len(index)])
 		return
 	}
 	attractGo(sum, own, y, index, weight)
 }
 
 func strain(own *body, y []float32, index []int32, weight []float32) float32 {
-	if hasAVX2 && len(index) >= lanes {
-		return strainAVX2(own, y, index, weight[:len(index)])
+	if hasSIMD && len(index) >= lanes {
+		return strainSIMD(own, y, index, weight[:len(index)])
 	}
 	return strainGo(own, y, index, weight)
 }
 
 func nudge(own, others []float32, ownStride, otherStride, dims, count int, f *force) {
-	if hasAVX2 {
+	if hasSIMD {
 		whole := (count + lanes - 1) &^ (lanes - 1)
-		nudgeAVX2(own[:(dims-1)*ownStride+whole], others[:(dims-1)*otherStride+whole], ownStride, otherStride, dims, count, f)
+		nudgeSIMD(own[:(dims-1)*ownStride+whole], others[:(dims-1)*otherStride+whole], ownStride, otherStride, dims, count, f)
 		return
 	}
 	nudgeGo(own, others, ownStride, otherStride, dims, count, f)
@@ -45,7 +49,7 @@ func nudge(own, others []float32, ownStride, otherStride, dims, count int, f *fo
 
 // inVectors returns how many of n float64 the assembly takes.
 func inVectors(n int) int {
-	if hasAVX2 {
+	if hasSIMD {
 		return n &^ 3
 	}
 	return 0
@@ -54,7 +58,7 @@ func inVectors(n int) int {
 func addSquaredGaps(w, axis []float64, own float64) {
 	n := inVectors(len(w))
 	if n > 0 {
-		addSquaredGapsAVX2(w[:n], axis[:n], own)
+		addSquaredGapsSIMD(w[:n], axis[:n], own)
 	}
 	addSquaredGapsGo(w[n:], axis[n:], own)
 }
@@ -62,7 +66,7 @@ func addSquaredGaps(w, axis []float64, own float64) {
 func studentSquared(w []float64) (total float64) {
 	n := inVectors(len(w))
 	if n > 0 {
-		total = studentSquaredAVX2(w[:n])
+		total = studentSquaredSIMD(w[:n])
 	}
 	return total + studentSquaredGo(w[n:])
 }
@@ -70,7 +74,7 @@ func studentSquared(w []float64) (total float64) {
 func gaussian(w []float64, shift float64) (total float64) {
 	n := inVectors(len(w))
 	if n > 0 {
-		total = gaussianAVX2(w[:n], shift)
+		total = gaussianSIMD(w[:n], shift)
 	}
 	return total + gaussianGo(w[n:], shift)
 }
@@ -88,25 +92,25 @@ var (
 )
 
 //go:noescape
-func repel2AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
+func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 
 //go:noescape
-func repel3AVX2(sums, targets *bodyLanes, bodies []body, list []int32)
+func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 
 //go:noescape
-func attractAVX2(sum, own *body, y []float32, index []int32, weight []float32)
+func attractSIMD(sum, own *body, y []float32, index []int32, weight []float32)
 
 //go:noescape
-func strainAVX2(own *body, y []float32, index []int32, weight []float32) float32
+func strainSIMD(own *body, y []float32, index []int32, weight []float32) float32
 
 //go:noescape
-func nudgeAVX2(own, others []float32, ownStride, otherStride, dims, count int, f *force)
+func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)
 
 //go:noescape
-func addSquaredGapsAVX2(w, axis []float64, own float64)
+func addSquaredGapsSIMD(w, axis []float64, own float64)
 
 //go:noescape
-func studentSquaredAVX2(w []float64) float64
+func studentSquaredSIMD(w []float64) float64
 
 //go:noescape
-func gaussianAVX2(w []float64, shift float64) float64
+func gaussianSIMD(w []float64, shift float64) float64
