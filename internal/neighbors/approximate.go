@@ -16,6 +16,8 @@ import (
 // nearest cells. Where that would take many cells, it takes fewer and improves the
 // lists by NN-descent. The exact neighbours of a sample of queries measure the
 // recall throughout, and the search goes on until that reaches wantedRecall.
+// Rows without structure would need all pairs for that, so the work for each query
+// is bounded, and they get rows nearly as near as their nearest.
 func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metric, seed uint64) (*Lists, error) {
 	s, err := newNearestSearch(ref, query, k, metric)
 	if err != nil {
@@ -28,8 +30,7 @@ func Approximate(ctx context.Context, ref, query *mat.Dense, k int, metric Metri
 	if err != nil {
 		return nil, err
 	}
-	const descentCost = 32_000 // of its two rounds or so, in rows probed
-	if err := sketched.approximate(ctx, rand.New(rand.NewPCG(seed, 0)), descentCost); err != nil {
+	if err := sketched.approximate(ctx, rand.New(rand.NewPCG(seed, 0)), mostRowsProbed); err != nil {
 		return nil, err
 	}
 	return s.result()
@@ -54,33 +55,42 @@ func (s *sketchedSearch) calibratedCells(ctx context.Context, random *rand.Rand)
 	return cells, truth, err
 }
 
-// Both leave room for the sample's error above a true recall of 0.95.
 const (
-	wantedRecall   = 0.975
-	adequateRecall = 0.965 // not worth starting again for
+	// wantedRecall leaves room for the sample's error above a true recall of 0.95.
+	wantedRecall = 0.975
+	// mostRowsProbed is about the cost of two rounds of NN-descent.
+	mostRowsProbed = 32_000
 )
 
-// approximate turns to NN-descent if probing would compare each query with more
-// than descentCost rows.
-func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand, descentCost int) error {
+// approximate compares each query with about budget rows at most. If that is too
+// few, it spends most of the budget on NN-descent instead.
+func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand, budget int) error {
 	cells, truth, err := s.calibratedCells(ctx, random)
 	if err != nil {
 		return err
 	}
-	probes := cells.probesFor(truth)
 	const shortestList = 10 // NN-descent needs lists long enough to lead somewhere
-	if s.self && s.k >= shortestList && probes*s.ref.n/cells.count() > descentCost {
-		if err := cells.probe(ctx, max(2, probes/3)); err != nil {
-			return err
-		}
-		if good, err := s.descend(ctx, cells.queries, truth); good || err != nil {
-			return err
-		}
-	}
-	if probes > cells.count()/3 {
+	switch probes, needed := cells.plan(truth, budget); {
+	case probes == 0:
 		return s.sweep(ctx)
+	case probes == needed || !s.self || s.k < shortestList:
+		return cells.probe(ctx, probes)
+	default:
+		if err := cells.probe(ctx, max(2, probes/4)); err != nil {
+			return err
+		}
+		return s.descend(ctx, cells.queries, truth)
 	}
-	return cells.probe(ctx, probes)
+}
+
+// plan returns how many cells to probe within a budget of rows, or 0 if a sweep
+// is as cheap, and how many would give the wanted recall.
+func (c *cells) plan(t truth, budget int) (probes, needed int) {
+	needed = c.probesFor(t)
+	if needed > c.count()/3 && c.ref.n <= 2*budget { // a sweep gathers no rows
+		return 0, needed
+	}
+	return min(needed, max(2, budget/(c.ref.n/c.count()))), needed
 }
 
 // A truth holds the exact neighbours of a few queries.

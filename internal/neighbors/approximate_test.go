@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/ranking"
@@ -44,14 +45,29 @@ func TestApproximateRecall(t *testing.T) {
 		}
 		for metric, query := range map[Metric]*mat.Dense{Euclidean: nil, Manhattan: nil, Cosine: sheet(500, 4, 2)} {
 			s, all := prepare(t, ref, query, metric)
-			for _, descentCost := range []int{math.MaxInt, 0} {
-				if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), descentCost); err != nil {
-					t.Fatal(err)
-				}
-				if recall := all.recall(s.lists); recall < 0.95 {
-					t.Errorf("%s, metric %d, descent at %d: the recall is %.3f", name, metric, descentCost, recall)
-				}
+			if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), mostRowsProbed); err != nil {
+				t.Fatal(err)
 			}
+			if recall := all.recall(s.lists); recall < 0.95 {
+				t.Errorf("%s, metric %d: the recall is %.3f", name, metric, recall)
+			}
+		}
+	}
+}
+
+// The budget here is a quarter of the rows, as the real one is of 128,000.
+func TestApproximateOnABudget(t *testing.T) {
+	for name, c := range map[string]struct {
+		ref         *mat.Dense
+		leastRecall float64
+	}{"sheet": {sheet(2500, 10, 1), 0.95}, "noise": {generate(2500, 96, 1, normal), 0.5}} {
+		s, all := prepare(t, c.ref, nil, Euclidean)
+		if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), 600); err != nil {
+			t.Fatal(err)
+		}
+		recall, excess := all.recall(s.lists), floats.Sum(s.lists.Value)/floats.Sum(all.Value)-1
+		if recall < c.leastRecall || recall == 1 || excess > 0.02 {
+			t.Errorf("%s: the recall is %.3f, and the rows are %.1f%% too far", name, recall, 100*excess)
 		}
 	}
 }
@@ -68,7 +84,7 @@ func TestDescentRepairsPoorLists(t *testing.T) {
 				t.Fatal(err)
 			}
 			before := all.recall(s.lists)
-			if good := must(s.descend(t.Context(), cells.queries, all)); !good || before > 0.8 {
+			if err := s.descend(t.Context(), cells.queries, all); err != nil || before > 0.8 || all.recall(s.lists) < 0.965 {
 				t.Errorf("metric %d: the recall went from %.3f to %.3f", metric, before, all.recall(s.lists))
 			}
 			for i := range s.ref.n {

@@ -7,26 +7,27 @@ import (
 )
 
 // descend improves the lists by NN-descent (Dong, Charikar and Li, 2011): a
-// neighbour's neighbour is likely to be a neighbour. It reports whether the
-// recall was good enough by the time that progress stalled.
+// neighbour's neighbour is likely to be a neighbour. It stops when the recall
+// is as wanted, or progress stalls.
 //
 // Each row reads the last round's links and writes only its own list, so the
 // result does not depend on the threads.
-func (s *sketchedSearch) descend(ctx context.Context, order []int32, t truth) (good bool, err error) {
+func (s *sketchedSearch) descend(ctx context.Context, order []int32, t truth) error {
 	var earlier []int32
 	for recall := t.recall(s.lists); recall < wantedRecall; {
 		links := s.link(ctx, earlier)
 		earlier = append(earlier[:0], s.lists.Index...)
 		if err := s.join(ctx, order, links); err != nil {
-			return false, err
+			return err
 		}
 		before := recall
-		// Gains shrink from round to round, so a small one will never get there.
-		if recall = t.recall(s.lists); recall-before < (wantedRecall-recall)/2 {
-			return recall >= adequateRecall, nil
+		// Gains shrink from round to round, so after a small one little is left to win.
+		const smallGain = 0.05
+		if recall = t.recall(s.lists); recall-before < min(smallGain, (wantedRecall-recall)/2) {
+			break
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // A link leads to a neighbour in either direction. Its lowest bit says that it
@@ -71,7 +72,6 @@ type joiner struct {
 // join offers each row the rows that are up to two links away.
 func (s *sketchedSearch) join(ctx context.Context, order []int32, links [][]link) error {
 	joiners := sync.Pool{New: func() any { return &joiner{seenBy: make([]int32, s.ref.n)} }}
-	sketch := s.refSketch
 	return s.eachQuery(ctx, order, func(i int, best *shortlist) {
 		w := joiners.Get().(*joiner)
 		defer joiners.Put(w)
@@ -81,18 +81,7 @@ func (s *sketchedSearch) join(ctx context.Context, order []int32, links [][]link
 		}
 		w.meet(int32(i), index, links)
 		w.gaps = slices.Grow(w.gaps[:0], len(w.rows))[:len(w.rows)]
-		gaps, toScore := squaredGaps, float32(0.5)
-		if s.metric == Manhattan {
-			gaps, toScore = absoluteGaps, 1
-		}
-		gaps(w.gaps, sketch.padded(i), sketch.rows.Data, w.rows)
-		limit := s.score(best.bound)
-		for at, j := range w.rows {
-			if w.gaps[at]*toScore < limit {
-				best.add(match{s.distance(i, int(j)), j})
-				limit = s.score(best.bound)
-			}
-		}
+		s.scan(w.gaps, int32(i), best, w.rows)
 	})
 }
 

@@ -88,7 +88,7 @@ func (x *Index) prepareDense(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if probes := cells.probesFor(truth); probes <= cells.count()/3 {
+		if probes, _ := cells.plan(truth, mostRowsProbed); probes > 0 {
 			x.cells, x.probes = cells, probes
 		}
 		s.lists = nil

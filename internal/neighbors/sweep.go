@@ -48,7 +48,7 @@ func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*si
 	const fewestInTile = 3 // for fewer, packing the references costs more than it saves
 	if len(sieves) < fewestInTile {
 		for _, v := range sieves {
-			s.scan(w, v.query, &v.best, refs)
+			s.scan(w.tile[:], v.query, &v.best, refs)
 			v.limit = min(v.limit, s.score(v.best.bound))
 		}
 		return ctx.Err()
@@ -75,16 +75,16 @@ func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*si
 }
 
 // scan offers the references to query i's list, reading each where it lies.
-func (s *sketchedSearch) scan(w *workspace, i int32, best *shortlist, refs []int32) {
+func (s *sketchedSearch) scan(scratch []float32, i int32, best *shortlist, refs []int32) {
 	gaps, toScore := squaredGaps, float32(0.5)
 	if s.metric == Manhattan {
 		gaps, toScore = absoluteGaps, 1
 	}
 	own, limit := s.querySketch.slack[i], s.score(best.bound)
-	for part := range slices.Chunk(refs, len(w.tile)) {
-		gaps(w.tile[:len(part)], s.querySketch.padded(int(i)), s.refSketch.rows.Data, part)
+	for part := range slices.Chunk(refs, max(1, len(scratch))) {
+		gaps(scratch[:len(part)], s.querySketch.padded(int(i)), s.refSketch.rows.Data, part)
 		for at, j := range part {
-			least := w.tile[at]*toScore - own - s.refSketch.slack[j]
+			least := scratch[at]*toScore - own - s.refSketch.slack[j]
 			if least <= limit && (!s.self || j != i) && !best.closedTo(j) {
 				best.add(match{s.distance(int(i), int(j)), j})
 				limit = s.score(best.bound)
