@@ -80,7 +80,7 @@ func work() float64 {
 // BenchmarkLoops times each loop in yaegi as it comes, and in each tier.
 func BenchmarkLoops(b *testing.B) {
 	for _, loop := range loops {
-		b.Run(loop.name+"/yaegi", func(b *testing.B) {
+		b.Run(loop.name+"/raw", func(b *testing.B) {
 			raw := yaegi.New(yaegi.Options{})
 			err := raw.Use(yaegi.Exports{"mat/mat": {"NewDense": reflect.ValueOf(mat.NewDense)}})
 			if err == nil {
@@ -93,12 +93,14 @@ func BenchmarkLoops(b *testing.B) {
 				b.Fatal(err)
 			}
 		})
-		for _, magic := range []string{"interpret", "native"} {
-			b.Run(loop.name+"/"+magic, func(b *testing.B) {
+		for _, tier := range []string{"yaegi", "portable", "native"} {
+			b.Run(loop.name+"/"+tier, func(b *testing.B) {
 				n := open(b)
-				n.run("%" + magic + "\n" + loop.code)
+				n.tier = tiersByName[tier]
+				n.run(loop.code)
+				n.tier = onlyYaegi
 				for b.Loop() {
-					n.run("%interpret\nwork()")
+					n.run("work()")
 				}
 			})
 		}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/token"
 	"os"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
@@ -66,7 +67,7 @@ type Session struct {
 	sampler *sampler.Sampler
 
 	tier        tier
-	saidNoBuild bool
+	saidNoBuild atomic.Bool
 	running     *run
 	// unfit says why no cell can run, if none can.
 	unfit   *lang.Error
@@ -97,7 +98,7 @@ func New(options Options) (*Session, error) {
 func (s *Session) start() {
 	s.answers = map[string]answerCell{}
 	s.scope = check.NewScope(s.fset, s.library, preloaded)
-	s.native = native.New(func(err error) { fmt.Fprintln(os.Stderr, noBuild(err)) })
+	s.native = native.New(func(err error) { fmt.Fprint(os.Stderr, s.noBuild(err)) })
 	s.sampler = sampler.New(s.native)
 	s.machine = rt.New(s.sampler)
 	s.native.Attach(s.machine)

@@ -44,12 +44,15 @@ func (r *run) prepareTier(unit *lower.Unit) {
 	if r.tier.first != sampler.Native {
 		return
 	}
-	if err := r.native.Compile(r.ctx, unit.Entries, unit.Slots); err != nil && r.ctx.Err() == nil && !r.saidNoBuild {
-		r.saidNoBuild = true
-		r.warn(noBuild(err) + "\n")
+	if err := r.native.Compile(r.ctx, unit.Entries, unit.Slots); err != nil && r.ctx.Err() == nil {
+		r.warn(r.noBuild(err))
 	}
 }
 
-func noBuild(err error) string {
-	return fmt.Sprintf("Long loops run more slowly, with the same results, since cells cannot be compiled: %v", err)
+// noBuild returns the notice of a failed build, or nothing if the session has had one.
+func (s *Session) noBuild(err error) string {
+	if s.saidNoBuild.Swap(true) {
+		return ""
+	}
+	return fmt.Sprintf("Long loops run more slowly, with the same results, since cells cannot be compiled: %v\n", err)
 }

@@ -2,8 +2,11 @@ package interp
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // The tiers allocate differently, which is how a cell can tell the one that runs a function.
@@ -127,6 +130,30 @@ func TestInliningIsInvisible(t *testing.T) {
 	for _, got := range tracebacks {
 		if got != tracebacks[0] || strings.Count(got, ": in ") != 4 {
 			t.Errorf("got\n%s\nand in yaegi\n%s", got, tracebacks[0])
+		}
+	}
+}
+
+func TestGoUpgradeIsReportedOnce(t *testing.T) {
+	needCompiler(t)
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "go"), []byte("#!/bin/sh\necho '{\"GOVERSION\": \"go1.99.0\"}'\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", folder)
+	t.Setenv("GOROOT", folder)
+	const busy = "for start := time.Now(); time.Since(start) < 400*time.Millisecond; {}"
+	results, err := inChild(t, childJob{Cells: []string{`import "time"`, busy, busy, "%native\n1", "%reset", `import "time"`, busy}}, time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var said string
+	for _, result := range results {
+		said += result.Stderr
+	}
+	for _, part := range []string{"go1.99.0 is installed", "go install github.com/", "eigenbook install", "restart the kernel"} {
+		if strings.Count(said, part) != 1 {
+			t.Errorf("want %q once in %q", part, said)
 		}
 	}
 }
