@@ -127,6 +127,15 @@ func TestInliningIsInvisible(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+	inEachTier(t, "closure", func(t *testing.T, n *notebook) {
+		got := n.run(`func one() int { return 1 }
+			func twice(f func() int) int { return f() + f() }
+			func scaled(k int) int { return twice(func() int { return k * one() }) }
+			scaled(3)`, "func one() int { return -1 }", "scaled(3)")
+		if got != "6-6" {
+			t.Errorf("got %q", got)
+		}
+	})
 	for _, got := range tracebacks {
 		if got != tracebacks[0] || strings.Count(got, ": in ") != 4 {
 			t.Errorf("got\n%s\nand in yaegi\n%s", got, tracebacks[0])

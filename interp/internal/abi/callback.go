@@ -51,7 +51,7 @@ var receiveValue = receive //nolint:unused // by the assembly
 //go:nosplit
 //go:norace
 //go:nocheckptr
-func receive(c *Callback, r *Registers) {
+func receive(c *Callback, r *Registers) { //nolint:unused // by the assembly
 	var pointers [intRegisters]unsafe.Pointer
 	for _, s := range c.Receiver.Args {
 		if s.pointer {

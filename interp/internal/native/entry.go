@@ -48,7 +48,7 @@ func (w *writer) callValue(s *form.Call) {
 	for _, f := range likely {
 		w.at(s)
 		w.Line("if *(*P)(%s) == codes[%d] {", value, w.index[f])
-		w.direct(s, f, append([]form.Expr{env}, s.Args...))
+		w.direct(s, f, append([]form.Expr{env}, s.Args...), w.current)
 		w.Line("} else {")
 	}
 	// The copy keeps the variable itself in a register.

@@ -18,6 +18,8 @@ type writer struct {
 	fn *form.Func
 	// inlined lists the callers into which the function is being written.
 	inlined []*form.Func
+	// current is set where the plugin is known not to be stale.
+	current bool
 	// atLoop, if set, writes something before the poll of a loop.
 	atLoop func(*form.Loop)
 }
@@ -222,23 +224,23 @@ func (w *writer) callSlot(s *form.Call, slot *form.SlotFunc) {
 	switch callee := w.slots[slot.Slot]; {
 	case callee == nil:
 		w.calling(s, throughSlot, s.Args)
-	case callee == w.fn || w.inlined != nil:
-		w.direct(s, callee, s.Args)
+	case callee == w.fn || w.current:
+		w.direct(s, callee, s.Args, w.current)
 	default:
 		w.Line("if *stale {")
 		w.calling(s, throughSlot, s.Args)
 		w.Line("} else {")
-		w.direct(s, callee, s.Args)
+		w.direct(s, callee, s.Args, true)
 		w.Line("}")
 	}
 }
 
 // direct calls a function of the unit. Lowered text is too wordy for the
 // compiler to inline, unless it is a literal that is called once.
-func (w *writer) direct(s *form.Call, callee *form.Func, args []form.Expr) {
+func (w *writer) direct(s *form.Call, callee *form.Func, args []form.Expr, current bool) {
 	const deepest = 2
 	inner := w.writer(callee)
-	inner.inlined = append(slices.Clip(w.inlined), w.fn)
+	inner.inlined, inner.current = append(slices.Clip(w.inlined), w.fn), current
 	isValue := func(callee form.Expr) bool { _, ok := callee.(form.Var); return ok }
 	if !isSmall(callee) || len(w.inlined) >= deepest || slices.Contains(inner.inlined, callee) || calls(callee, isValue) {
 		w.calling(s, w.name(callee), args)
