@@ -67,7 +67,10 @@ func orthomaxAngle(x, y []float64, gamma float64) (angle, slope float64) {
 // climbOrthomax improves a rotation by L-BFGS. A chart distorts rotations far from
 // its centre, so each round starts a new one.
 func climbOrthomax(ctx context.Context, loadings, rotation linalg.Dense, gamma float64) (_ linalg.Dense, converged bool, err error) {
-	const mostRounds, steps = 100, 40
+	// Hundreds of factors of mere noise would creep on for many minutes.
+	const steps, mostWork = 40, 1.5e11
+	p, k := float64(loadings.Rows), float64(loadings.Cols)
+	mostRounds := int(min(max(mostWork/(steps*p*k*k), 3), 100))
 	for round := 0; round < mostRounds && !converged; round++ {
 		if err := progress.Report(ctx, "rotating", round, mostRounds); err != nil {
 			return rotation, false, err
