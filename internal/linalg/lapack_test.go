@@ -255,3 +255,21 @@ func TestLUMatchesGonum(t *testing.T) {
 		}
 	}
 }
+
+// A matrix can be large by its length alone, so the solver must take the thinnest too.
+func TestWholeSVDOfThinMatrices(t *testing.T) {
+	r := newRandom(6)
+	for rows := 1; rows <= 12; rows++ {
+		for _, cols := range []int{rows, rows + 1, 40} {
+			a := random[float64](r, rows, cols)
+			values, left, right, err := wholeSVD(t.Context(), a.view(), rows, cols)
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkOrthonormalColumns(t, right, 1e-14)
+			if d := difference(times(left.Standardized(nil, values), right.ColRange(0, rows).T()), a); !(d < 1e-13) {
+				t.Errorf("%d×%d: U·Σ·Vᵀ is off by %g", rows, cols, d)
+			}
+		}
+	}
+}

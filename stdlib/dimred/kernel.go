@@ -91,15 +91,23 @@ func (o KernelPCAOptions) axes(ctx context.Context, in input, k int) (kernelFit,
 			return kernelFit{}, err
 		}
 	}
-	products, err := o.products(ctx, nil, in.Dense)
-	if err != nil {
-		return kernelFit{}, err
-	}
-	axes, err := innerProducts{"kernel", 1, products}.axes(ctx, in.Rows, k)
+	axes, err := o.tableAxes(ctx, in, k)
 	if err == nil && axes.shares[0] == 0 && !in.allRowsEqual() {
 		err = fmt.Errorf("the %v kernel tells none of the rows apart; standardize the columns, or change Gamma or the kernel", o.Kernel)
 	}
 	return axes, err
+}
+
+// tableAxes fits a kernel that needs its table.
+func (o KernelPCAOptions) tableAxes(ctx context.Context, in input, k int) (kernelFit, error) {
+	if o.Kernel == RBF {
+		return o.gaussianAxes(ctx, in, k)
+	}
+	products, err := o.products(ctx, nil, in.Dense)
+	if err != nil {
+		return kernelFit{}, err
+	}
+	return innerProducts{"kernel", 1, products}.axes(ctx, in.Rows, k)
 }
 
 // products returns the kernel between rows and the fitted rows, or with nil among those.
@@ -118,8 +126,7 @@ func (o KernelPCAOptions) products(ctx context.Context, rows *input, fitted lina
 		if err != nil {
 			return nil, err
 		}
-		rate := o.Gamma * ruler.Unit * ruler.Unit
-		return mapRows(ruler.Squares, func(row []float64) { pairwise.Decay(row, rate) }), nil
+		return o.gaussian(ruler, ruler.Squares), nil
 	}
 	return func(tile linalg.Dense, i, j int) { linalg.Copy(tile, from.Slice(i, i+tile.Rows, j, j+tile.Cols)) }, nil
 }
