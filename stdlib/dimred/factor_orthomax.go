@@ -125,8 +125,8 @@ func (c *orthomaxChart) evaluate(ctx context.Context, x, gradient []float64) (va
 		}
 	}
 	var solved mat.Dense
-	if solved.Inverse(linalg.ToMat(shifted)) != nil { // only after a wild step
-		return math.Inf(1), nil
+	if solved.Inverse(linalg.ToMat(shifted)) != nil {
+		return math.Inf(1), nil //nolint:nilerr // only a wild step gets here, and the search backs off from it
 	}
 	inverse := linalg.FromMat(&solved)
 	floats.ScaleTo(c.turn.Data, 2, inverse.Data)
