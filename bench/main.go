@@ -35,7 +35,9 @@ var (
 var headlines = []string{
 	"pca-tall", "pca-wide", "svd", "lda", "factor", "kpca", "mds", "smacof", "isomap", "lle",
 	"tsne-digits", "tsne-10000", "tsne-70000", "umap-digits", "umap-10000", "umap-70000",
-	"scatter", "kernel-empty", "kernel-small", "kernel-figure",
+	"kmeans", "ward", "hdbscan-10", "silhouette", "sparse-svd", "sparse-pca",
+	"scatter", "slider", "kernel-empty", "kernel-small", "kernel-figure",
+	"portable-product", "portable-fib", "portable-methods", "portable-maps", "portable-matrix",
 	"loop-product", "loop-fib", "loop-methods", "loop-maps", "loop-matrix", "loop-short",
 }
 

@@ -204,11 +204,15 @@ func init() {
 		cool.NoToolchain, cool.Kernels = true, 3
 		register(kernelRow("portable-"+l.name, sized(l.title, l.cool)+", no toolchain", 2, cool))
 	}
-	for _, l := range all {
+	for i, l := range all {
+		target := 2.0
+		if i < 5 { // the later loops are bound by calls, maps or allocation
+			target = 5
+		}
 		// A constant that is new each time keeps the plugin out of the cache, so the build is timed.
 		hot := l.task(l.hot, fmt.Sprintf("_ = fmt.Sprint(%d)\n", time.Now().UnixNano()))
 		hot.Program = l.program(l.hot)
-		register(kernelRow("loop-"+l.name, sized(l.title, l.hot), 2, hot))
+		register(kernelRow("loop-"+l.name, sized(l.title, l.hot), target, hot))
 	}
 	short := loops[0].task(20, "")
 	short.Repeats = 50

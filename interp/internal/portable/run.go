@@ -566,10 +566,10 @@ func (a *activation) Run() {
 			var callee *frame
 			f.pc = pc
 			// Taking the id from the instruction lets the processor run ahead of the long way to it.
-			switch id, first, second := c.routine.id.Load(), atomic.LoadInt32(&pc.seen[0]), atomic.LoadInt32(&pc.seen[1]); {
-			case id == first:
+			switch id, first, second := c.routine.id.Load(), atomic.LoadInt32(&pc.seen[0]), atomic.LoadInt32(&pc.seen[1]); id {
+			case first:
 				callee = a.takeSpare(first)
-			case id == second:
+			case second:
 				callee = a.takeSpare(second)
 			default:
 				if callee = a.takeSpare(id); second == 0 {
