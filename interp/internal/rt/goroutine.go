@@ -100,7 +100,7 @@ func (g *goroutine) run(isMain bool, f func()) {
 		close(g.done)
 	}()
 	if p := g.try(func() { g.checkStop(); f() }); p != nil && g.stop.Load() == nil {
-		failure := &Failure{Kind: Panicked, Trace: p.trace, Background: !isMain}
+		failure := &Failure{Kind: Panicked, Trace: traceOf(p.from), Background: !isMain}
 		failure.Message = "panic"
 		g.try(func() { failure.Message = describePanic(p.value) })
 		m.fail(failure)

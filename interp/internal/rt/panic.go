@@ -12,7 +12,7 @@ import (
 // panicking is a panic and where it began.
 type panicking struct {
 	value     any
-	trace     []Call
+	from      []position
 	recovered bool
 }
 
@@ -55,7 +55,7 @@ func (g *goroutine) caught(value any) *panicking {
 	if g.inFlight != nil && abi.InterfaceOf(g.inFlight.value) == abi.InterfaceOf(value) {
 		return g.inFlight
 	}
-	return &panicking{value: value, trace: g.trace()}
+	return &panicking{value: value, from: g.positions()}
 }
 
 func (g *goroutine) rethrow(p *panicking) {

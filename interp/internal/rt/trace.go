@@ -44,23 +44,36 @@ func (g *goroutine) loweredCalls(depth int) iter.Seq2[*form.Func, form.Stmt] {
 	}
 }
 
-// trace returns the innermost calls of the user's own functions.
-func (g *goroutine) trace() []Call {
+// position is a call in progress. Its site is found only for a traceback, since most panics are recovered.
+type position struct {
+	fn *form.Func
+	at form.Stmt
+}
+
+// positions returns the innermost calls.
+func (g *goroutine) positions() (list []position) {
 	const most = 400
-	var calls []Call
-	seen := 0
 	for fn, at := range g.loweredCalls(most) {
-		if seen++; seen > most {
+		if list = append(list, position{fn, at}); len(list) == most {
 			break
 		}
-		if at != nil && fn.Name != "" {
-			if site := form.SiteOf(at); site.Pos.IsValid() {
-				calls = append(calls, Call{fn.Name, site})
+	}
+	return list
+}
+
+// traceOf keeps the calls of the user's own functions.
+func traceOf(positions []position) (calls []Call) {
+	for _, p := range positions {
+		if p.at != nil && p.fn.Name != "" {
+			if site := form.SiteOf(p.at); site.Pos.IsValid() {
+				calls = append(calls, Call{p.fn.Name, site})
 			}
 		}
 	}
 	return calls
 }
+
+func (g *goroutine) trace() []Call { return traceOf(g.positions()) }
 
 // calledByPanic reports whether the innermost function was itself deferred.
 func (g *goroutine) calledByPanic() bool {
