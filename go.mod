@@ -3,8 +3,8 @@ module github.com/eigenbook/eigenbook
 go 1.26.0
 
 require (
-	git.sr.ht/~sbinet/gg v0.7.0
 	codeberg.org/sbinet/npyio v0.14.0
+	git.sr.ht/~sbinet/gg v0.7.0
 	github.com/go-zeromq/zmq4 v0.17.0
 	github.com/gofrs/flock v0.13.2
 	github.com/parquet-go/parquet-go v0.34.1
