@@ -63,7 +63,7 @@ class LiveFigures:
         notebook.command("docmanager:save")
         PAGE_CONFIG.parent.mkdir(parents=True, exist_ok=True)
         PAGE_CONFIG.write_text(json.dumps({"disabledExtensions": dict.fromkeys(disabled, True)}))
-        self.page.reload()
+        self.page.goto(self.page.url.partition("/tree/")[0])  # a file in the address would be opened again, at any time
         PAGE_CONFIG.unlink()
         return Notebook(self.page, path)
 

@@ -24,6 +24,8 @@ class Lab(LiveFigures, unittest.TestCase):
 
     def tearDown(self):
         screenshot(self.page, self._testMethodName)
+        # A notebook that stayed open could come to the front during the next test.
+        self.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(tab => tab.dispose())")
 
     def new_notebook(self):
         name = self._testMethodName + ".ipynb"
