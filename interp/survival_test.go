@@ -94,6 +94,9 @@ func TestRecursion(t *testing.T) {
 			if tiersByName[tier].last == always.last {
 				skipSlowBuilds(t)
 			}
+			if tier == "yaegi" && testing.Short() {
+				t.Skip("slow; and under the race detector 50,000 of yaegi's frames fill the stack")
+			}
 			results, err := inChild(t, childJob{Tier: tier, Cells: []string{
 				"func depth(n int) int { if n == 0 { return 0 }; return 1 + depth(n-1) }\nfmt.Println(depth(50_000))",
 				"func endless(n int) int { defer func() { recover() }(); return endless(n+1) + 1 }\nendless(0)",

@@ -129,6 +129,13 @@ func (m *Machine) waitGroup(wg *sync.WaitGroup) {
 		defer func() { _ = recover() }()
 		wg.Wait()
 	}()
+	// If the cell is stopped, so are its workers. Their Done ends the wait before the next cell reuses the group.
+	defer func() {
+		select {
+		case <-done:
+		case <-time.After(cleanupTime / 2):
+		}
+	}()
 	m.await(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(done)})
 }
 
