@@ -192,7 +192,7 @@ def main(n):
     print(int(100 * norm(place)))
 main(N)`},
 
-	{name: "maze", title: "Breadth-first search of an N×N maze", hot: 2000, cool: 700, functions: `
+	{name: "maze", title: "Breadth-first search of a maze, N×N", hot: 2000, cool: 700, functions: `
 type Spot struct{ row, column int }`, body: `
 steps, farthest := map[Spot]int{{0, 0}: 0}, 0
 for queue := []Spot{{0, 0}}; len(queue) > 0; queue = queue[1:] {
