@@ -142,7 +142,7 @@ func decoder[T Number](kind string, order binary.ByteOrder) func([]byte) T {
 	return map[string]func([]byte) T{
 		"f8": func(b []byte) T { return T(math.Float64frombits(order.Uint64(b))) },
 		"f4": func(b []byte) T { return T(math.Float32frombits(order.Uint32(b))) },
-		"f2": func(b []byte) T { return T(fromHalf(order.Uint16(b))) },
+		"f2": func(b []byte) T { return T(FromHalf(order.Uint16(b))) },
 		"i8": func(b []byte) T { return T(int64(order.Uint64(b))) },
 		"i4": func(b []byte) T { return T(int32(order.Uint32(b))) },
 		"i2": func(b []byte) T { return T(int16(order.Uint16(b))) },
@@ -155,8 +155,8 @@ func decoder[T Number](kind string, order binary.ByteOrder) func([]byte) T {
 	}[kind]
 }
 
-// fromHalf converts a float16, in which embeddings are often kept.
-func fromHalf(bits uint16) float64 {
+// FromHalf converts a float16, in which embeddings are often kept.
+func FromHalf(bits uint16) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
 	switch {
 	case exponent == 0:

@@ -3,7 +3,6 @@ package reading
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"math"
 	"math/big"
 	"strconv"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/npy"
 )
 
 // decoded is the values of a page that are not null, as numbers or as text.
@@ -133,7 +133,7 @@ func (l *parquetLeaf) decodeBytes(values []string) decoded {
 			return scaled(v.String(), t.Scale)
 		})}
 	case *format.Float16Type:
-		return decoded{numbers: convert(values, func(bytes string) float64 { return halfFloat(binary.LittleEndian.Uint16([]byte(bytes))) })}
+		return decoded{numbers: convert(values, func(bytes string) float64 { return npy.FromHalf(binary.LittleEndian.Uint16([]byte(bytes))) })}
 	}
 	for i, v := range values {
 		if !utf8.ValidString(v) {
@@ -141,17 +141,4 @@ func (l *parquetLeaf) decodeBytes(values []string) decoded {
 		}
 	}
 	return decoded{text: values}
-}
-
-func halfFloat(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
-	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 31:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return math.Inf(int(sign))
-	}
-	return math.NaN()
 }
