@@ -53,9 +53,10 @@ func divideBidiagonal(ctx context.Context, diagonal, offDiagonal []float64) (tri
 	if err != nil {
 		return triples{}, err
 	}
-	return mix, cmp.Or(
-		rotate(ctx, mix.left.ColRange(0, cut), upper.left), rotate(ctx, mix.left.ColRange(cut+1, n), lower.left),
-		rotate(ctx, mix.right.ColRange(0, cut+1), upper.right), rotate(ctx, mix.right.ColRange(cut+1, cols), lower.right))
+	if err := rotateHalves(ctx, mix.left, upper.left, lower.left); err != nil {
+		return triples{}, err
+	}
+	return mix, rotateHalves(ctx, mix.right, upper.right, lower.right)
 }
 
 // arrowSVD returns the SVD of diag(d) with z as its row at the cut, where d is 0.

@@ -72,7 +72,15 @@ func divide(ctx context.Context, diagonal, offDiagonal []float64, k, wanted int)
 	}
 	// Its own vectors are no more than the wanted ones, so they are the cheaper to expand.
 	p.halves = nil
-	return p, cmp.Or(rotate(ctx, mix.ColRange(0, cut), halves[0].mix), rotate(ctx, mix.ColRange(cut, n), halves[1].mix))
+	return p, rotateHalves(ctx, mix, halves[0].mix, halves[1].mix)
+}
+
+// rotateHalves turns the first columns of m by one square matrix, and the last by another.
+func rotateHalves(ctx context.Context, m, first, last Dense) error {
+	if err := rotate(ctx, m.ColRange(0, first.Rows), first); err != nil {
+		return err
+	}
+	return rotate(ctx, m.ColRange(m.Cols-last.Rows, m.Cols), last)
 }
 
 // halvesGrain shares out the two halves of a matrix only if that repays waking a core.

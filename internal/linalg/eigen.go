@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -63,7 +62,10 @@ func directEigen(ctx context.Context, a Dense, k int) (Eigen, error) {
 	if err != nil {
 		return Eigen{}, err
 	}
-	return top, cmp.Or(t.unscale(top.Values), t.reflectors.apply(ctx, top.Vectors))
+	if err := t.unscale(top.Values); err != nil {
+		return Eigen{}, err
+	}
+	return top, t.reflectors.apply(ctx, top.Vectors)
 }
 
 // Eigenvalues returns all those of the symmetric matrix in the upper triangle of a, falling.

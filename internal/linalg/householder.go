@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -54,8 +53,17 @@ func (r reflectors) apply(ctx context.Context, z Dense) error {
 	allAlong, allAmounts := New[float64](size, z.Cols), New[float64](size, z.Cols)
 	for lo := 0; lo < len(r.taus); lo += size {
 		u, t, err := r.block(ctx, lo, min(lo+size, len(r.taus)))
+		if err != nil {
+			return err
+		}
 		moved, along, amounts := z.RowRange(0, u.Cols), allAlong.RowRange(0, u.Rows), allAmounts.RowRange(0, u.Rows)
-		if err := cmp.Or(err, Gemm(ctx, 1, u, moved, 0, along), Gemm(ctx, 1, t, along, 0, amounts), Gemm(ctx, -1, u.T(), amounts, 1, moved)); err != nil {
+		if err := Gemm(ctx, 1, u, moved, 0, along); err != nil {
+			return err
+		}
+		if err := Gemm(ctx, 1, t, along, 0, amounts); err != nil {
+			return err
+		}
+		if err := Gemm(ctx, -1, u.T(), amounts, 1, moved); err != nil {
 			return err
 		}
 	}
@@ -96,8 +104,17 @@ func (r reflectors) clearRows(ctx context.Context, lo, hi int, triangle Dense) e
 		return err
 	}
 	u, t, err := r.block(ctx, cut, hi)
+	if err != nil {
+		return err
+	}
 	moved, along, amounts := r.vectors.Slice(lo, cut, 0, u.Cols), New[float64](cut-lo, u.Rows), New[float64](cut-lo, u.Rows)
-	if err := cmp.Or(err, Gemm(ctx, 1, moved, u.T(), 0, along), Gemm(ctx, 1, along, t, 0, amounts), Gemm(ctx, -1, amounts, u, 1, moved)); err != nil {
+	if err := Gemm(ctx, 1, moved, u.T(), 0, along); err != nil {
+		return err
+	}
+	if err := Gemm(ctx, 1, along, t, 0, amounts); err != nil {
+		return err
+	}
+	if err := Gemm(ctx, -1, amounts, u, 1, moved); err != nil {
 		return err
 	}
 	return r.clearRows(ctx, lo, cut, triangle)

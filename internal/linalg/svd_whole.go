@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -47,7 +46,9 @@ func wholeSVD(ctx context.Context, a View[float64], lefts, rights int) (values [
 	}
 	if lefts > 0 {
 		left = Clone(t.left.T())
-		err = b.left.apply(ctx, left)
+		if err := b.left.apply(ctx, left); err != nil {
+			return nil, left, right, err
+		}
 	}
 	if rights > 0 {
 		right = New[float64](cols, rights)
@@ -56,12 +57,17 @@ func wholeSVD(ctx context.Context, a View[float64], lefts, rights int) (values [
 		}
 		Copy(right.Slice(cols-n, cols, rights-n, rights), t.right.T())
 		inner := right.Slice(cols-core.Cols, cols, max(rights-core.Cols, 0), rights)
-		err = cmp.Or(err, b.right.apply(ctx, inner), outer.apply(ctx, right))
+		if err := b.right.apply(ctx, inner); err != nil {
+			return nil, left, right, err
+		}
+		if err := outer.apply(ctx, right); err != nil {
+			return nil, left, right, err
+		}
 	}
 	// This restores the order of the elements, and makes that of the vectors fall.
 	slices.Reverse(left.Data)
 	slices.Reverse(right.Data)
-	return values, left, right, err
+	return values, left, right, nil
 }
 
 // reversed returns a copy of a with its rows and its columns in reverse order. Our

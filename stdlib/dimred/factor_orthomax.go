@@ -1,7 +1,6 @@
 package dimred
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -148,12 +147,19 @@ func (c *orthomaxChart) evaluate(ctx context.Context, x, gradient []float64) (va
 	}
 	// With C = (I - S)⁻¹, the turn changes by 2·C·dS·C.
 	bySkew, scratch := shifted, linalg.New[float64](k, k)
-	err = cmp.Or(linalg.Gemm(ctx, 2, c.centre.T(), c.slopes, 0, bySkew),
-		linalg.Gemm(ctx, 1, inverse.T(), bySkew, 0, scratch), linalg.Gemm(ctx, 1, scratch, inverse.T(), 0, bySkew))
+	if err := linalg.Gemm(ctx, 2, c.centre.T(), c.slopes, 0, bySkew); err != nil {
+		return 0, err
+	}
+	if err := linalg.Gemm(ctx, 1, inverse.T(), bySkew, 0, scratch); err != nil {
+		return 0, err
+	}
+	if err := linalg.Gemm(ctx, 1, scratch, inverse.T(), 0, bySkew); err != nil {
+		return 0, err
+	}
 	for a := range k {
 		for b := range a {
 			gradient[a*(a-1)/2+b] = bySkew.At(a, b) - bySkew.At(b, a)
 		}
 	}
-	return value, err
+	return value, nil
 }
