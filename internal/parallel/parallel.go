@@ -47,7 +47,7 @@ func ForWorker(ctx context.Context, n, grain int, body func(worker, lo, hi int))
 	var (
 		next    atomic.Int64
 		failure atomic.Pointer[any]
-		others  sync.WaitGroup
+		running sync.RWMutex
 	)
 	work := func(worker int) {
 		defer func() {
@@ -64,10 +64,10 @@ func ForWorker(ctx context.Context, n, grain int, body func(worker, lo, hi int))
 		}
 	}
 	for worker := 1; worker < workers; worker++ {
-		others.Go(func() { work(worker) })
+		task{func() { work(worker) }, &running}.start()
 	}
 	work(0)
-	others.Wait()
+	await(&running)
 	if p := failure.Load(); p != nil {
 		panic(*p)
 	}
