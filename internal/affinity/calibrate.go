@@ -1,6 +1,10 @@
 package affinity
 
-import "math"
+import (
+	"math"
+
+	"github.com/eigenbook/eigenbook/internal/pairwise"
+)
 
 // A decay holds one row's weights exp(−β·gap) while β is being found.
 type decay struct {
@@ -10,7 +14,7 @@ type decay struct {
 
 func (d *decay) resize(n int) {
 	if cap(d.gaps) < n {
-		d.gaps, d.weights = make([]float64, n), make([]float64, n)
+		d.gaps, d.weights = make([]float64, n), make([]float64, n+3)
 	}
 	d.gaps, d.weights = d.gaps[:n], d.weights[:n]
 }
@@ -21,12 +25,13 @@ const farthestGap = 1e100
 // weigh sets the weights, and returns their sum and the gaps' mean and variance
 // under them.
 func (d *decay) weigh(beta float64) (sum, mean, variance float64) {
-	for j, gap := range d.gaps {
-		d.weights[j] = math.Exp(-beta * gap)
-	}
+	padded := d.weights[:(len(d.gaps)+3)&^3] // whole vectors are quickest
+	clear(padded[copy(padded, d.gaps):])
+	pairwise.Decay(padded, beta)
 	var squares float64
-	for j, w := range d.weights {
-		gap := d.gaps[j]
+	for j, gap := range d.gaps {
+		d.weights[j]++
+		w := d.weights[j]
 		sum, mean, squares = sum+w, mean+w*gap, squares+w*gap*gap
 	}
 	mean /= sum

@@ -4,7 +4,6 @@ package affinity
 
 import (
 	"context"
-	"runtime/debug"
 
 	"github.com/eigenbook/eigenbook/internal/csr"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -24,7 +23,7 @@ func Renumber(ctx context.Context, dst, g *Graph, rows, place []int32) error {
 	}
 	dst.Start = csr.Starts(sizes)
 	if edges := dst.Start[len(rows)]; edges != len(dst.Index) {
-		makeRoom(edges)
+		memory.MakeRoom(8 * edges)
 		*dst = *csr.New[float32](dst.Start)
 	}
 	return parallel.For(ctx, len(rows), 1024, func(lo, hi int) {
@@ -39,15 +38,6 @@ func Renumber(ctx context.Context, dst, g *Graph, rows, place []int32) error {
 	})
 }
 
-// makeRoom frees what earlier stages left, before a large graph is made. The
-// collector alone waits for the heap to double, and so holds all stages at once.
-func makeRoom(edges int) {
-	const worthPausing = 1 << 24
-	if edges >= worthPausing {
-		debug.FreeOSMemory()
-	}
-}
-
 // over returns a graph without weights that takes over the lists' structure.
 func over(lists *neighbors.Lists) *Graph {
 	return &Graph{Start: lists.Start, Index: lists.Index, Value: memory.Make[float32](len(lists.Index))}
@@ -57,7 +47,7 @@ func over(lists *neighbors.Lists) *Graph {
 // The rows of the result, and afterwards those of g, are in order of column.
 func symmetrize(ctx context.Context, g *Graph, combine func(a, b float32) float32) (*Graph, error) {
 	n := g.Len()
-	makeRoom(len(g.Index))
+	memory.MakeRoom(8 * len(g.Index))
 	reverse, err := g.Transpose(ctx, n)
 	if err != nil {
 		return nil, err

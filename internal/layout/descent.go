@@ -59,7 +59,7 @@ type field[T linalg.Float] interface {
 	forces(ctx context.Context, y linalg.Matrix[T]) (*forces[T], error)
 	// regroup may renumber the points before a step, so that neighbours lie close
 	// in memory. It returns the old number of each, or nil.
-	regroup(ctx context.Context, step int) ([]int32, error)
+	regroup(ctx context.Context, y linalg.Matrix[T], step int) ([]int32, error)
 	// strain returns −Σ p·log w over the given rows, where w is q before normalising.
 	strain(y linalg.Matrix[T], lo, hi int) float64
 }
@@ -73,24 +73,24 @@ var (
 func (d *Descent) Run(ctx context.Context, start linalg.Dense) (linalg.Dense, History, error) {
 	if d.Model == Student && start.Cols <= 3 {
 		y := convert[float32](start, pointSize)
-		return descend(ctx, d, newTreeField(d.Joint, y, d.Exact), y)
+		return descend(ctx, d, newTreeField(d.Joint, y, d.Exact), newMover(d, y, advance))
 	}
-	return descend(ctx, d, newPairField(d.Joint, start, d.Model), linalg.Clone(start))
+	return descend(ctx, d, newPairField(d.Joint, start, d.Model), newMover(d, linalg.Clone(start), advanceGo))
 }
 
-func descend[T linalg.Float](ctx context.Context, d *Descent, f field[T], y linalg.Matrix[T]) (linalg.Dense, History, error) {
+func descend[T linalg.Float](ctx context.Context, d *Descent, f field[T], m *mover[T]) (linalg.Dense, History, error) {
 	const recordEvery = 25
 	var history History
 	entropy, err := d.entropy(ctx)
 	if err != nil {
 		return linalg.Dense{}, history, err
 	}
-	m := newMover(d, y)
+	y := m.y
 	for step := 0; ; step++ {
 		if err := d.reached(ctx, step, m.positions); err != nil {
 			return linalg.Dense{}, history, err
 		}
-		order, err := f.regroup(ctx, step)
+		order, err := f.regroup(ctx, y, step)
 		if err != nil {
 			return linalg.Dense{}, history, err
 		}

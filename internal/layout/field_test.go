@@ -76,6 +76,11 @@ func gradientOf[T linalg.Float](f *forces[T], dims int) (gradient []float64) {
 	return gradient
 }
 
+func treeForces(t *testing.T, f *treeField, y linalg.Matrix[float32]) *forces[float32] {
+	must(f.regroup(t.Context(), y, 0))
+	return must(f.forces(t.Context(), y))
+}
+
 func relativeGap(got, want []float64) float64 {
 	return floats.Distance(got, want, 2) / floats.Norm(want, 2)
 }
@@ -91,7 +96,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			}
 			if model == Student && dims <= 3 {
 				single := convert[float32](y, pointSize)
-				if gap := relativeGap(gradientOf(must(newTreeField(d.Joint, single, true).forces(t.Context(), single)), dims), want); !(gap < 1e-5) {
+				if gap := relativeGap(gradientOf(treeForces(t, newTreeField(d.Joint, single, true), single), dims), want); !(gap < 1e-5) {
 					t.Errorf("float32 on %d axes: the gradient is off by %g", dims, gap)
 				}
 			}
@@ -113,7 +118,7 @@ func TestTreeIsCloseToExact(t *testing.T) {
 		for _, spread := range []float64{1e-3, 1, 30} {
 			y := convert[float32](scatter(3, n, dims, spread), pointSize)
 			f := newTreeField(d.Joint, y, false)
-			got, want := must(f.forces(t.Context(), y)), must(newTreeField(d.Joint, y, true).forces(t.Context(), y))
+			got, want := treeForces(t, f, y), treeForces(t, newTreeField(d.Joint, y, true), y)
 			clear(got.attraction.Data)
 			clear(want.attraction.Data)
 			if gap := relativeGap(gradientOf(got, dims), gradientOf(want, dims)); !(gap < 0.02) {
@@ -139,5 +144,31 @@ func TestRenumberingKeepsRowsInOrder(t *testing.T) {
 	end, history, err := d.Run(t.Context(), scatter(4, n, 2, 1))
 	if want := divergence(d, end); err != nil || math.Abs(history.Costs[2]-want) > 0.02 {
 		t.Errorf("history %v and error %v, but the returned layout costs %v", history, err, want)
+	}
+}
+
+// The forces that serve for several steps must not keep the descent from the exact one's cost.
+func TestSlowForcesCostLittle(t *testing.T) {
+	const n = 700
+	lists := must(neighbors.Nearest(t.Context(), linalg.ToMat(scatter(1, n, 6, 1)), nil, 90, neighbors.Euclidean))
+	conditional, _, err := affinity.Gaussian(t.Context(), lists, 30)
+	if err != nil {
+		t.Fatal(err)
+	}
+	joint := must(affinity.Joint(t.Context(), conditional))
+	for dims := 1; dims <= 3; dims++ {
+		for _, exaggeration := range []float64{1, 12} {
+			costs := map[bool]float64{}
+			for _, exact := range []bool{true, false} {
+				d := &Descent{Schedule: Schedule{Steps: 403}, Joint: joint, Exaggeration: exaggeration, EarlySteps: 100, Exact: exact}
+				end, history, err := d.Run(t.Context(), scatter(5, n, dims, 1e-4))
+				if costs[exact] = divergence(d, end); err != nil || math.Abs(history.Costs[len(history.Costs)-1]-costs[exact]) > 0.02 {
+					t.Errorf("history %v and error %v, but the layout costs %v", history, err, costs[exact])
+				}
+			}
+			if costs[false] > 1.05*costs[true] {
+				t.Errorf("%d axes, exaggeration %v: the cost is %v, and with exact forces %v", dims, exaggeration, costs[false], costs[true])
+			}
+		}
 	}
 }

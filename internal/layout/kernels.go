@@ -1,19 +1,24 @@
 package layout
 
-import "math"
+import (
+	"math"
+
+	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/linalg"
+)
 
 // The portable twins of the assembly kernels.
 
 // lanes is the number of float32 in a vector register.
 const lanes = 8
 
-// bodyLanes holds eight bodies, coordinate by coordinate.
-type bodyLanes [pointSize][lanes]float32
+// bodyLanes holds a group's bodies, coordinate by coordinate.
+type bodyLanes [pointSize][groupSize]float32
 
 // repelGo sums, for each target and over the listed bodies, count·w²·(target − body)
 // and in the last place count·w, where w = 1/(1 + d²).
 func repelGo(sums, targets *bodyLanes, bodies []body, list []int32) {
-	for lane := range lanes {
+	for lane := range groupSize {
 		x, y, z := targets[0][lane], targets[1][lane], targets[2][lane]
 		var fx, fy, fz, total float32
 		for _, node := range list {
@@ -27,26 +32,52 @@ func repelGo(sums, targets *bodyLanes, bodies []body, list []int32) {
 	}
 }
 
-// attractGo sums weight·(own − other)/(1 + d²) over the indexed points of y.
-func attractGo(sum, own *body, y []float32, index []int32, weight []float32) {
-	var fx, fy, fz float32
-	for e, j := range index {
-		other := (*body)(y[int(j)*pointSize:])
-		dx, dy, dz := own[0]-other[0], own[1]-other[1], own[2]-other[2]
-		pull := weight[e] / (1 + dx*dx + dy*dy + dz*dz)
-		fx, fy, fz = fx+pull*dx, fy+pull*dy, fz+pull*dz
+// eachEdge calls add for each edge of the points from first on, which have one
+// body each in sums, starting at zero. The gap is own − other.
+func eachEdge(sums, y []float32, g *affinity.Graph, first int, add func(sum *body, weight, dx, dy, dz float32)) {
+	clear(sums)
+	for at := range len(sums) / pointSize {
+		index, weight := g.Row(first + at)
+		sum, own := (*body)(sums[at*pointSize:]), (*body)(y[(first+at)*pointSize:])
+		for e, j := range index {
+			other := (*body)(y[int(j)*pointSize:])
+			add(sum, weight[e], own[0]-other[0], own[1]-other[1], own[2]-other[2])
+		}
 	}
-	*sum = body{fx, fy, fz}
 }
 
-// strainGo sums weight·log₂(1 + d²) over the indexed points of y.
-func strainGo(own *body, y []float32, index []int32, weight []float32) (sum float32) {
-	for e, j := range index {
-		other := (*body)(y[int(j)*pointSize:])
-		dx, dy, dz := own[0]-other[0], own[1]-other[1], own[2]-other[2]
-		sum += weight[e] * log2(1+dx*dx+dy*dy+dz*dz)
+// attractGo sums for each point weight·w·(own − other), and in the last place weight·w.
+func attractGo(sums, y []float32, g *affinity.Graph, first int) {
+	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
+		pull := weight / (1 + dx*dx + dy*dy + dz*dz)
+		sum[0], sum[1], sum[2], sum[3] = sum[0]+pull*dx, sum[1]+pull*dy, sum[2]+pull*dz, sum[3]+pull
+	})
+}
+
+// strainGo sums for each point, in the first place, weight·log₂(1 + d²).
+func strainGo(sums, y []float32, g *affinity.Graph, first int) {
+	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
+		sum[0] += weight * log2(1+dx*dx+dy*dy+dz*dz)
+	})
+}
+
+// A stride holds what one step of a descent multiplies and bounds its forces by.
+// The assembly relies on the order of the fields.
+type stride[T linalg.Float] struct{ pull, push, mostGain T }
+
+const momentum, leastGain, gainDecay, gainRise, longestStep = 0.8, 0.01, 0.8, 0.2, 5
+
+// advanceGo moves each coordinate of y. Its gain grows while the gradient keeps its sign.
+func advanceGo[T linalg.Float](y, velocity, gain, attraction, repulsion []T, s *stride[T]) {
+	// The gain's change is looked up, since a branch on the sign cannot be predicted.
+	factor, increment := [2]T{gainDecay, 1}, [2]T{0, gainRise}
+	for at := range y {
+		gradient := s.pull*attraction[at] - s.push*repulsion[at]
+		downhill := math.Float32bits(float32(gradient*velocity[at])) >> 31
+		gain[at] = clamp(gain[at]*factor[downhill]+increment[downhill], leastGain, s.mostGain)
+		velocity[at] = clamp(momentum*velocity[at]-gain[at]*gradient, -longestStep, longestStep)
+		y[at] += velocity[at]
 	}
-	return sum
 }
 
 // A force is one of UMAP's two. With s = d² and p = sᵇ, it moves a point by

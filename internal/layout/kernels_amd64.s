@@ -2,50 +2,34 @@
 
 // kernels.go says what each function computes.
 
-// REPEL keeps eight targets in Y0-Y2 and their sums in Y3-Y6, and broadcasts one
-// body (of SI) after another from the list (DX, CX long). GAP3 and PUSH3 add the
-// third axis, or nothing.
+// REPEL broadcasts one body (of SI) after another from the list (DX, CX long) to
+// sixteen targets (R8). Their sums are in Y0-Y7, two to a coordinate. GAP3 and
+// PUSH3 add the third axis, or nothing.
 #define REPEL(GAP3, PUSH3) \
-	VMOVUPS (AX), Y0; VMOVUPS 32(AX), Y1; VMOVUPS 64(AX), Y2; \
-	VXORPS Y3, Y3, Y3; VXORPS Y4, Y4, Y4; VXORPS Y5, Y5, Y5; VXORPS Y6, Y6, Y6; \
-	VBROADCASTSS ·singles(SB), Y7; \
+	MOVQ sums+0(FP), DI; MOVQ targets+8(FP), R8; MOVQ bodies_base+16(FP), SI; \
+	MOVQ list_base+40(FP), DX; MOVQ list_len+48(FP), CX; \
+	VZEROALL; VBROADCASTSS ·singles(SB), Y15; \
 	LEAQ (DX)(CX*4), DX; NEGQ CX; JEQ done; \
 loop: \
-	MOVL (DX)(CX*4), AX; ADDQ AX, AX; \
-	VBROADCASTSS (SI)(AX*8), Y8; VSUBPS Y8, Y0, Y8; \
-	VBROADCASTSS 4(SI)(AX*8), Y9; VSUBPS Y9, Y1, Y9; \
-	VMOVAPS Y7, Y11; VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11; GAP3; \
-	VDIVPS Y11, Y7, Y11; \
-	VBROADCASTSS 12(SI)(AX*8), Y12; VMULPS Y11, Y12, Y12; VADDPS Y12, Y6, Y6; \
-	VMULPS Y11, Y12, Y12; VFMADD231PS Y8, Y12, Y3; VFMADD231PS Y9, Y12, Y4; PUSH3; \
+	MOVL (DX)(CX*4), AX; ADDQ AX, AX; VBROADCASTSS (SI)(AX*8), Y13; VBROADCASTSS 4(SI)(AX*8), Y14; \
+	REPEL_HALF(0, Y0, Y2, Y4, Y6, GAP3, PUSH3); REPEL_HALF(32, Y1, Y3, Y5, Y7, GAP3, PUSH3); \
 	INCQ CX; JNE loop; \
 done: \
-	VMOVUPS Y3, (DI); VMOVUPS Y4, 32(DI); VMOVUPS Y5, 64(DI); VMOVUPS Y6, 96(DI); \
+	VMOVUPS Y0, (DI); VMOVUPS Y1, 32(DI); VMOVUPS Y2, 64(DI); VMOVUPS Y3, 96(DI); \
+	VMOVUPS Y4, 128(DI); VMOVUPS Y5, 160(DI); VMOVUPS Y6, 192(DI); VMOVUPS Y7, 224(DI); \
 	VZEROUPPER
 
-#define NOTHING
-#define THIRD_GAP VBROADCASTSS 8(SI)(AX*8), Y10; VSUBPS Y10, Y2, Y10; VFMADD231PS Y10, Y10, Y11
-#define THIRD_PUSH VFMADD231PS Y10, Y12, Y5
+// REPEL_HALF takes eight of the targets. Its gaps are body − target.
+#define REPEL_HALF(at, fx, fy, fz, total, GAP3, PUSH3) \
+	VSUBPS at(R8), Y13, Y8; VSUBPS (64+at)(R8), Y14, Y9; \
+	VMOVAPS Y15, Y11; VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11; GAP3(at); \
+	VDIVPS Y11, Y15, Y11; \
+	VBROADCASTSS 12(SI)(AX*8), Y12; VMULPS Y11, Y12, Y12; VADDPS Y12, total, total; \
+	VMULPS Y11, Y12, Y12; VFNMADD231PS Y8, Y12, fx; VFNMADD231PS Y9, Y12, fy; PUSH3(fz)
 
-// func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
-	MOVQ sums+0(FP), DI
-	MOVQ targets+8(FP), AX
-	MOVQ bodies_base+16(FP), SI
-	MOVQ list_base+40(FP), DX
-	MOVQ list_len+48(FP), CX
-	REPEL(NOTHING, NOTHING)
-	RET
-
-// func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
-	MOVQ sums+0(FP), DI
-	MOVQ targets+8(FP), AX
-	MOVQ bodies_base+16(FP), SI
-	MOVQ list_base+40(FP), DX
-	MOVQ list_len+48(FP), CX
-	REPEL(THIRD_GAP, THIRD_PUSH)
-	RET
+#define NOTHING(unused)
+#define THIRD_GAP(at) VBROADCASTSS 8(SI)(AX*8), Y10; VSUBPS (128+at)(R8), Y10, Y10; VFMADD231PS Y10, Y10, Y11
+#define THIRD_PUSH(fz) VFNMADD231PS Y10, Y12, fz
 
 // PAIR loads the points of two edges into the halves of a register. Plain loads
 // and a transpose beat the gather instruction.
@@ -53,48 +37,106 @@ TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
 	MOVL at(DX)(BX*4), R9; MOVL (at+16)(DX)(BX*4), R10; ADDQ R9, R9; ADDQ R10, R10; \
 	VMOVUPS (SI)(R9*8), half; VINSERTF128 $1, (SI)(R10*8), whole, whole
 
-// GAPS leaves own − other for eight edges from BX on in Y8-Y10, and 1 + d² in Y11.
-#define GAPS \
-	PAIR(0, X8, Y8); PAIR(4, X9, Y9); PAIR(8, X10, Y10); PAIR(12, X11, Y11); \
-	VUNPCKLPS Y9, Y8, Y12; VUNPCKHPS Y9, Y8, Y13; VUNPCKLPS Y11, Y10, Y9; VUNPCKHPS Y11, Y10, Y10; \
-	VUNPCKLPD Y9, Y12, Y8; VUNPCKHPD Y9, Y12, Y9; VUNPCKLPD Y10, Y13, Y10; \
-	VSUBPS Y8, Y0, Y8; VSUBPS Y9, Y1, Y9; VSUBPS Y10, Y2, Y10; \
-	VMOVAPS Y7, Y11; VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11; VFMADD231PS Y10, Y10, Y11
+// GAPS leaves own − other for eight edges from BX on in Y8, Y9 and, by GAP3, Y10,
+// and 1 + d² in Y11.
+#define GAPS(GAP3) \
+	PAIR(0, X8, Y8); PAIR(4, X9, Y9); PAIR(8, X10, Y10); PAIR(12, X12, Y12); \
+	VMOVAPS Y7, Y11; VUNPCKLPS Y9, Y8, Y13; VUNPCKLPS Y12, Y10, Y14; GAP3(Y10); \
+	VUNPCKLPD Y14, Y13, Y8; VUNPCKHPD Y14, Y13, Y9; VSUBPS Y8, Y0, Y8; VSUBPS Y9, Y1, Y9; \
+	VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11
 
-// EDGES runs BODY on the edges of the point at AX: CX ≥ 8 indices (DX) into y (SI),
-// with their weights (R8) in Y6. The last vector overlaps the one before, with
-// the weights that were already used set to zero. Y3-Y5 start at zero.
-#define EDGES(BODY) \
+#define THIRD_EDGE_GAP(gap) \
+	VUNPCKHPS Y9, Y8, Y8; VUNPCKHPS Y12, Y10, Y10; VUNPCKLPD Y10, Y8, gap; \
+	VSUBPS gap, Y2, gap; VFMADD231PS gap, gap, Y11
+
+// EDGES runs BODY on each vector of edges (DX, from BX to CX) into y (SI), with their
+// weights (R8) in Y6, for one point (AX) after another. The lanes of Y3-Y5 and Y15,
+// which start at zero, add up to the point's sum (DI, up to R12).
+#define EDGES(GAP3, BODY) \
+	MOVQ sums_base+0(FP), DI; MOVQ sums_len+8(FP), R12; LEAQ (DI)(R12*4), R12; \
+	MOVQ y_base+24(FP), SI; MOVQ first+120(FP), AX; SHLQ $4, AX; ADDQ SI, AX; \
+	MOVQ start_base+48(FP), R11; MOVQ index_base+72(FP), DX; MOVQ weight_base+96(FP), R8; \
+	VBROADCASTSS ·singles(SB), Y7; MOVQ (R11), BX; JMP morePoints; \
+point: \
 	VBROADCASTSS (AX), Y0; VBROADCASTSS 4(AX), Y1; VBROADCASTSS 8(AX), Y2; \
-	VXORPS Y3, Y3, Y3; VXORPS Y4, Y4, Y4; VXORPS Y5, Y5, Y5; \
-	VBROADCASTSS ·singles(SB), Y7; \
-	XORQ BX, BX; SUBQ $8, CX; JEQ last; \
-loop: \
+	VXORPS Y3, Y3, Y3; VXORPS Y4, Y4, Y4; VXORPS Y5, Y5, Y5; VXORPS Y15, Y15, Y15; \
+	MOVQ 8(R11), CX; CMPQ BX, CX; JGE total; \
+edges: \
 	PREFETCHT0 2048(DX)(BX*4); PREFETCHT0 2048(R8)(BX*4); \
-	VMOVUPS (R8)(BX*4), Y6; GAPS; BODY; \
-	ADDQ $8, BX; CMPQ BX, CX; JLT loop; \
-last: \
-	SUBQ CX, BX; VMOVD BX, X6; VPBROADCASTD X6, Y6; VPCMPGTD ·laneNumbers(SB), Y6, Y6; \
-	MOVQ CX, BX; VANDNPS (R8)(BX*4), Y6, Y6; GAPS; BODY
+	VMOVUPS (R8)(BX*4), Y6; GAPS(GAP3); BODY; \
+	ADDQ $8, BX; CMPQ BX, CX; JLT edges; \
+total: \
+	VHADDPS Y4, Y3, Y3; VHADDPS Y15, Y5, Y5; VHADDPS Y5, Y3, Y3; \
+	VEXTRACTF128 $1, Y3, X4; VADDPS X4, X3, X3; VMOVUPS X3, (DI); \
+	ADDQ $16, DI; ADDQ $16, AX; ADDQ $8, R11; \
+morePoints: \
+	CMPQ DI, R12; JCS point; VZEROUPPER
 
-// TOTALS leaves the sums of Y3, Y4 and Y5, and a zero, in X3.
-#define TOTALS \
-	VXORPS Y6, Y6, Y6; VHADDPS Y4, Y3, Y3; VHADDPS Y6, Y5, Y5; VHADDPS Y5, Y3, Y3; \
-	VEXTRACTF128 $1, Y3, X4; VADDPS X4, X3, X3; VZEROUPPER
+#define PULL2 VDIVPS Y11, Y6, Y6; VADDPS Y6, Y15, Y15; VFMADD231PS Y8, Y6, Y3; VFMADD231PS Y9, Y6, Y4
+#define PULL3 PULL2; VFMADD231PS Y10, Y6, Y5
 
-#define PULL VDIVPS Y11, Y6, Y6; VFMADD231PS Y8, Y6, Y3; VFMADD231PS Y9, Y6, Y4; VFMADD231PS Y10, Y6, Y5
+// func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
+	REPEL(NOTHING, NOTHING)
+	RET
 
-// func attractSIMD(sum, own *body, y []float32, index []int32, weight []float32)
-TEXT ·attractSIMD(SB), NOSPLIT, $0-88
-	MOVQ   sum+0(FP), DI
-	MOVQ   own+8(FP), AX
-	MOVQ   y_base+16(FP), SI
-	MOVQ   index_base+40(FP), DX
-	MOVQ   index_len+48(FP), CX
-	MOVQ   weight_base+64(FP), R8
-	EDGES(PULL)
-	TOTALS
-	MOVUPS X3, (DI)
+// func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
+	REPEL(THIRD_GAP, THIRD_PUSH)
+	RET
+
+// func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·attract2SIMD(SB), NOSPLIT, $0-128
+	EDGES(NOTHING, PULL2)
+	RET
+
+// func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·attract3SIMD(SB), NOSPLIT, $0-128
+	EDGES(THIRD_EDGE_GAP, PULL3)
+	RET
+
+// func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])
+TEXT ·advanceSIMD(SB), NOSPLIT, $0-128
+	MOVQ         y_base+0(FP), DI
+	MOVQ         y_len+8(FP), CX
+	MOVQ         velocity_base+24(FP), SI
+	MOVQ         gain_base+48(FP), DX
+	MOVQ         attraction_base+72(FP), R8
+	MOVQ         repulsion_base+96(FP), R9
+	MOVQ         s+120(FP), AX
+	VBROADCASTSS (AX), Y4            // pull
+	VBROADCASTSS 4(AX), Y5           // push
+	VBROADCASTSS 8(AX), Y6           // mostGain
+	VBROADCASTSS ·descent(SB), Y7    // momentum
+	VBROADCASTSS ·descent+4(SB), Y8  // leastGain
+	VBROADCASTSS ·descent+8(SB), Y9  // gainDecay
+	VBROADCASTSS ·descent+12(SB), Y10
+	VBROADCASTSS ·descent+16(SB), Y11 // longestStep
+	VBROADCASTSS ·descent+20(SB), Y12
+	XORQ         AX, AX
+
+loop:
+	VMULPS       (R8)(AX*4), Y4, Y0
+	VFNMADD231PS (R9)(AX*4), Y5, Y0 // the gradient
+	VMOVUPS      (SI)(AX*4), Y1
+	VMULPS       Y0, Y1, Y13
+	VMULPS       (DX)(AX*4), Y9, Y2
+	VADDPS       (DX)(AX*4), Y10, Y3
+	VBLENDVPS    Y13, Y3, Y2, Y2
+	VMAXPS       Y2, Y8, Y2
+	VMINPS       Y2, Y6, Y2
+	VMOVUPS      Y2, (DX)(AX*4)
+	VMULPS       Y7, Y1, Y1
+	VFNMADD231PS Y0, Y2, Y1
+	VMINPS       Y1, Y11, Y1        // in this order NaN stays, and is noticed
+	VMAXPS       Y1, Y12, Y1
+	VMOVUPS      Y1, (SI)(AX*4)
+	VADDPS       (DI)(AX*4), Y1, Y1
+	VMOVUPS      Y1, (DI)(AX*4)
+	ADDQ         $8, AX
+	CMPQ         AX, CX
+	JLT          loop
+	VZEROUPPER
 	RET
 
 // TERM is a step of Horner's rule: Y9 = Y9·Y11 + term.
@@ -117,16 +159,9 @@ TEXT ·attractSIMD(SB), NOSPLIT, $0-88
 
 #define STRAIN LOG2; VFMADD231PS Y8, Y6, Y3
 
-// func strainSIMD(own *body, y []float32, index []int32, weight []float32) float32
-TEXT ·strainSIMD(SB), NOSPLIT, $0-84
-	MOVQ  own+0(FP), AX
-	MOVQ  y_base+8(FP), SI
-	MOVQ  index_base+32(FP), DX
-	MOVQ  index_len+40(FP), CX
-	MOVQ  weight_base+56(FP), R8
-	EDGES(STRAIN)
-	TOTALS
-	MOVSS X3, ret+80(FP)
+// func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strainSIMD(SB), NOSPLIT, $0-128
+	EDGES(THIRD_EDGE_GAP, STRAIN)
 	RET
 
 // func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)

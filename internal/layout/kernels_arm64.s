@@ -28,51 +28,35 @@
 // ONES fills V7 with ones.
 #define ONES MOVD $·singles(SB), R9; VLD1R (R9), [V7.S4]
 
-// REPEL_HALF adds the body in V28-V31 to the sums of four targets.
-#define REPEL_HALF(x, y, z, fx, fy, fz, total, GAP3, PUSH3) \
+// REPEL_FOUR adds the body in V28-V31 to the sums of four targets.
+#define REPEL_FOUR(x, y, z, fx, fy, fz, total, GAP3, PUSH3) \
 	FSUB(F32, 28, x, 8); FSUB(F32, 29, y, 9); \
 	COPY(V7, V11); FMLA(F32, 8, 8, 11); FMLA(F32, 9, 9, 11); GAP3(z); \
 	FDIV(F32, 11, 7, 11); FMUL(F32, 11, 31, 12); FADD(F32, 12, total, total); \
 	FMUL(F32, 11, 12, 12); FMLA(F32, 8, 12, fx); FMLA(F32, 9, 12, fy); PUSH3(fz)
 
 // REPEL keeps eight targets in V0-V5 and their sums in V16-V23, and broadcasts
-// one body (of R2) after another from the list (R3, R4 long). GAP3 and PUSH3 add
-// the third axis, or nothing.
+// one body (of R2) after another from the list (R3, R4 long). It does so for each
+// half of the targets, R7 bytes on. GAP3 and PUSH3 add the third axis, or nothing.
 #define REPEL(GAP3, PUSH3) \
-	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]; VLD1 (R1), [V4.S4, V5.S4]; \
+	MOVD bodies_base+16(FP), R2; MOVD $0, R7; ONES; \
+half: \
+	MOVD targets+8(FP), R1; ADD R7, R1; FLDPQ (R1), (F0, F1); FLDPQ 64(R1), (F2, F3); FLDPQ 128(R1), (F4, F5); \
 	ZERO(V16); ZERO(V17); ZERO(V18); ZERO(V19); ZERO(V20); ZERO(V21); ZERO(V22); ZERO(V23); \
-	ONES; CBZ R4, done; \
+	MOVD list_base+40(FP), R3; MOVD list_len+48(FP), R4; CBZ R4, done; \
 loop: \
 	MOVWU.P 4(R3), R5; ADD R5<<4, R2, R5; VLD4R (R5), [V28.S4, V29.S4, V30.S4, V31.S4]; \
-	REPEL_HALF(0, 2, 4, 16, 18, 20, 22, GAP3, PUSH3); \
-	REPEL_HALF(1, 3, 5, 17, 19, 21, 23, GAP3, PUSH3); \
+	REPEL_FOUR(0, 2, 4, 16, 18, 20, 22, GAP3, PUSH3); \
+	REPEL_FOUR(1, 3, 5, 17, 19, 21, 23, GAP3, PUSH3); \
 	SUB $1, R4; CBNZ R4, loop; \
 done: \
-	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R0); VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
+	MOVD sums+0(FP), R0; ADD R7, R0; FSTPQ (F16, F17), (R0); FSTPQ (F18, F19), 64(R0); \
+	FSTPQ (F20, F21), 128(R0); FSTPQ (F22, F23), 192(R0); \
+	EOR $32, R7; CBNZ R7, half
 
 #define NOTHING(unused)
 #define THIRD_GAP(z) FSUB(F32, 30, z, 10); FMLA(F32, 10, 10, 11)
 #define THIRD_PUSH(fz) FMLA(F32, 10, 12, fz)
-
-// func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD bodies_base+16(FP), R2
-	MOVD list_base+40(FP), R3
-	MOVD list_len+48(FP), R4
-	REPEL(NOTHING, NOTHING)
-	RET
-
-// func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
-TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
-	MOVD sums+0(FP), R0
-	MOVD targets+8(FP), R1
-	MOVD bodies_base+16(FP), R2
-	MOVD list_base+40(FP), R3
-	MOVD list_len+48(FP), R4
-	REPEL(THIRD_GAP, THIRD_PUSH)
-	RET
 
 #define POINT(v) MOVWU.P 4(R3), R9; ADD R9<<4, R2, R9; VLD1 (R9), [v.S4]
 
@@ -89,32 +73,86 @@ TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
 #define FIRST_LANES(count) \
 	MOVD $·laneNumbers(SB), R9; VLD1 (R9), [V9.S4]; VDUP count, V8.S4; CMGT(9, 8, 8)
 
-// EDGES runs BODY on the edges of the point at R1: R4 > 4 indices (R3) into y (R2),
-// with their weights (R5) in V6. The last vector overlaps the one before, with
-// the weights that were already used set to zero. It leaves in V3 the sums of
-// V3, V4 and V5, which start at zero, and a zero.
+// EDGES runs BODY on each vector of edges (R3, R4 left) into y (R2), with their
+// weights (R5) in V6, for one point (R1) after another. The lanes of V3-V5 and V25,
+// which start at zero, add up to the point's sum (R0, R6 floats left).
 #define EDGES(BODY) \
-	VLD3R (R1), [V0.S4, V1.S4, V2.S4]; ZERO(V3); ZERO(V4); ZERO(V5); ONES; \
-	SUB $4, R4; \
-loop: \
+	MOVD sums_base+0(FP), R0; MOVD sums_len+8(FP), R6; \
+	MOVD y_base+24(FP), R2; MOVD first+120(FP), R1; ADD R1<<4, R2, R1; \
+	MOVD start_base+48(FP), R7; MOVD (R7), R8; \
+	MOVD index_base+72(FP), R3; ADD R8<<2, R3; MOVD weight_base+96(FP), R5; ADD R8<<2, R5; \
+	ONES; CBZ R6, done; \
+point: \
+	VLD3R (R1), [V0.S4, V1.S4, V2.S4]; ZERO(V3); ZERO(V4); ZERO(V5); ZERO(V25); \
+	MOVD.P 8(R7), R8; MOVD (R7), R4; SUB R8, R4; CBZ R4, total; \
+edges: \
 	VLD1.P 16(R5), [V6.S4]; GAPS; BODY; \
-	SUBS $4, R4; BGT loop; \
-	ADD R4<<2, R3; ADD R4<<2, R5; NEG R4, R4; FIRST_LANES(R4); \
-	VLD1 (R5), [V6.S4]; VAND V8.B16, V6.B16, V8.B16; VEOR V8.B16, V6.B16, V6.B16; GAPS; BODY; \
-	ZERO(V6); FADDP(F32, 4, 3, 3); FADDP(F32, 6, 5, 5); FADDP(F32, 5, 3, 3)
+	SUB $4, R4; CBNZ R4, edges; \
+total: \
+	FADDP(F32, 4, 3, 3); FADDP(F32, 25, 5, 5); FADDP(F32, 5, 3, 3); VST1.P [V3.S4], 16(R0); \
+	ADD $16, R1; SUB $4, R6; CBNZ R6, point; \
+done:
 
-#define PULL FDIV(F32, 11, 6, 6); FMLA(F32, 8, 6, 3); FMLA(F32, 9, 6, 4); FMLA(F32, 10, 6, 5)
+#define PULL FDIV(F32, 11, 6, 6); FADD(F32, 6, 25, 25); FMLA(F32, 8, 6, 3); FMLA(F32, 9, 6, 4); FMLA(F32, 10, 6, 5)
 
-// func attractSIMD(sum, own *body, y []float32, index []int32, weight []float32)
-TEXT ·attractSIMD(SB), NOSPLIT, $0-88
-	MOVD sum+0(FP), R0
-	MOVD own+8(FP), R1
-	MOVD y_base+16(FP), R2
-	MOVD index_base+40(FP), R3
-	MOVD index_len+48(FP), R4
-	MOVD weight_base+64(FP), R5
+// func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
+	REPEL(NOTHING, NOTHING)
+	RET
+
+// func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
+TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
+	REPEL(THIRD_GAP, THIRD_PUSH)
+	RET
+
+// func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·attract2SIMD(SB), NOSPLIT, $0-128
+	JMP ·attract3SIMD(SB)
+
+// func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·attract3SIMD(SB), NOSPLIT, $0-128
 	EDGES(PULL)
-	VST1 [V3.S4], (R0)
+	RET
+
+// func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])
+TEXT ·advanceSIMD(SB), NOSPLIT, $0-128
+	MOVD    y_base+0(FP), R0
+	MOVD    y_len+8(FP), R1
+	MOVD    velocity_base+24(FP), R2
+	MOVD    gain_base+48(FP), R3
+	MOVD    attraction_base+72(FP), R4
+	MOVD    repulsion_base+96(FP), R5
+	MOVD    s+120(FP), R9
+	VLD3R   (R9), [V16.S4, V17.S4, V18.S4]          // pull, push, mostGain
+	MOVD    $·descent(SB), R9
+	VLD4R.P 16(R9), [V20.S4, V21.S4, V22.S4, V23.S4] // momentum, leastGain, gainDecay, gainRise
+	VLD2R   (R9), [V24.S4, V25.S4]                  // ±longestStep
+
+loop:
+	VLD1.P 16(R4), [V0.S4]
+	VLD1.P 16(R5), [V1.S4]
+	FMUL(F32, 16, 0, 0)
+	FMLS(F32, 17, 1, 0)                // the gradient
+	VLD1   (R2), [V1.S4]
+	VLD1   (R3), [V2.S4]
+	FMUL(F32, 0, 1, 4)
+	SSHR(31, 4, 4)
+	FADD(F32, 23, 2, 3)
+	FMUL(F32, 22, 2, 2)
+	VBIT   V4.B16, V3.B16, V2.B16
+	FMAX(F32, 21, 2, 2)
+	FMIN(F32, 18, 2, 2)
+	VST1.P [V2.S4], 16(R3)
+	FMUL(F32, 20, 1, 1)
+	FMLS(F32, 0, 2, 1)
+	FMIN(F32, 24, 1, 1)
+	FMAX(F32, 25, 1, 1)
+	VST1.P [V1.S4], 16(R2)
+	VLD1   (R0), [V0.S4]
+	FADD(F32, 1, 0, 0)
+	VST1.P [V0.S4], 16(R0)
+	SUB    $4, R1
+	CBNZ   R1, loop
 	RET
 
 // TERM is a step of Horner's rule: V9 = V9·V11 + term.
@@ -139,16 +177,10 @@ TEXT ·attractSIMD(SB), NOSPLIT, $0-88
 
 #define STRAIN LOG2; FMLA(F32, 8, 6, 3)
 
-// func strainSIMD(own *body, y []float32, index []int32, weight []float32) float32
-TEXT ·strainSIMD(SB), NOSPLIT, $0-84
-	MOVD  own+0(FP), R1
-	MOVD  y_base+8(FP), R2
-	MOVD  index_base+32(FP), R3
-	MOVD  index_len+40(FP), R4
-	MOVD  weight_base+56(FP), R5
+// func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strainSIMD(SB), NOSPLIT, $0-128
 	LOAD_LOG2_TERMS
 	EDGES(STRAIN)
-	FMOVS F3, ret+80(FP)
 	RET
 
 // func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)

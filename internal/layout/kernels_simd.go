@@ -7,6 +7,8 @@ import (
 	"runtime"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/eigenbook/eigenbook/internal/affinity"
 )
 
 // The assembly is AVX2 or NEON, which every arm64 has.
@@ -23,19 +25,34 @@ func repel(sums, targets *bodyLanes, bodies []body, list []int32, dims int) {
 	}
 }
 
-func attract(sum, own *body, y []float32, index []int32, weight []float32) {
-	if hasSIMD && len(index) >= lanes {
-		attractSIMD(sum, own, y, index, weight[:len(index)])
-		return
+// For attract and strain, the rows of g must be whole vectors.
+
+func attract(sums, y []float32, g *affinity.Graph, first, dims int) {
+	switch {
+	case !hasSIMD:
+		attractGo(sums, y, g, first)
+	case dims == 3:
+		attract3SIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
+	default:
+		attract2SIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
 	}
-	attractGo(sum, own, y, index, weight)
 }
 
-func strain(own *body, y []float32, index []int32, weight []float32) float32 {
-	if hasSIMD && len(index) >= lanes {
-		return strainSIMD(own, y, index, weight[:len(index)])
+func strain(sums, y []float32, g *affinity.Graph, first int) {
+	if hasSIMD {
+		strainSIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
+		return
 	}
-	return strainGo(own, y, index, weight)
+	strainGo(sums, y, g, first)
+}
+
+func advance(y, velocity, gain, attraction, repulsion []float32, s *stride[float32]) {
+	n := 0
+	if hasSIMD && len(y) >= lanes {
+		n = len(y) &^ (lanes - 1)
+		advanceSIMD(y[:n], velocity[:n], gain[:n], attraction[:n], repulsion[:n], s)
+	}
+	advanceGo(y[n:], velocity[n:], gain[n:], attraction[n:], repulsion[n:], s)
 }
 
 func nudge(own, others []float32, ownStride, otherStride, dims, count int, f *force) {
@@ -84,6 +101,7 @@ func gaussian(w []float64, shift float64) (total float64) {
 //nolint:unused // the linter does not see assembly
 var (
 	singles = [...]float32{1, leastSquare, mostExponent, -mostExponent, longestNudge, -longestNudge}
+	descent = [...]float32{momentum, leastGain, gainDecay, gainRise, longestStep, -longestStep}
 	doubles = [...]float64{
 		1, leastExponent, math.Log2E, math.Ln2, 0x1.8p52 + 1023, // the last rounds to a biased exponent
 		1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880,
@@ -98,10 +116,16 @@ func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 
 //go:noescape
-func attractSIMD(sum, own *body, y []float32, index []int32, weight []float32)
+func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
 
 //go:noescape
-func strainSIMD(own *body, y []float32, index []int32, weight []float32) float32
+func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+
+//go:noescape
+func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+
+//go:noescape
+func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])
 
 //go:noescape
 func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/eigenbook/eigenbook/internal/affinity"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 )
 
@@ -24,20 +25,33 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	singles := func(n int) []float32 { return convert[float32](scatter(r.Uint64(), 1, n, 2), n).Data }
 	for n := range 40 {
-		y, weight, index := singles(9*pointSize), singles(n), make([]int32, n)
+		dims, y, index := 2+n%2, singles(9*pointSize), make([]int32, n)
+		for at := 2; dims == 2 && at < len(y); at += pointSize {
+			y[at] = 0
+		}
 		for e := range index {
 			index[e] = r.Int32N(9)
 		}
-		var got, want body
-		attract(&got, (*body)(y), y, index, weight)
-		attractGo(&want, (*body)(y), y, index, weight)
-		got[3], want[3] = got[3]+strain((*body)(y), y, index, weight), strainGo((*body)(y), y, index, weight)
-		checkTwins(t, "attract and strain", n, got[:], want[:], 1e-4)
+		g := &affinity.Graph{Start: []int{0, n / 32 * lanes, n / 16 * lanes, n / 16 * lanes, n / lanes * lanes}, Index: index, Value: singles(n)}
+		got := singles(3 * pointSize)
+		want := slices.Clone(got)
+		attract(got, y, g, 1, dims)
+		attractGo(want, y, g, 1)
+		checkTwins(t, "attract", n, got, want, 1e-4)
+		strain(got, y, g, 1)
+		strainGo(want, y, g, 1)
+		checkTwins(t, "strain", n, got, want, 1e-4)
 
-		dims, bodies := 2+n%2, make([]body, 9)
+		got, attraction, repulsion, s := singles(3*n), singles(n), singles(n), stride[float32]{pull: 2, push: 0.5, mostGain: 1.5}
+		want = slices.Clone(got)
+		advance(got[:n], got[n:], got[2*n:], attraction, repulsion, &s)
+		advanceGo(want[:n], want[n:], want[2*n:], attraction, repulsion, &s)
+		checkTwins(t, "advance", n, got, want, 1e-5)
+
+		bodies := make([]body, 9)
 		var targets, gotSums, wantSums bodyLanes
 		for c := range dims {
-			targets[c] = [lanes]float32(singles(lanes))
+			targets[c] = [groupSize]float32(singles(groupSize))
 			for j := range bodies {
 				bodies[j][c], bodies[j][3] = y[j*pointSize+c], float32(j)
 			}

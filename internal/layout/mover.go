@@ -10,11 +10,11 @@ import (
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
-// A mover takes the steps of a descent, with momentum and a gain for each
-// coordinate that grows while the gradient keeps its sign.
+// A mover takes the steps of a descent, with momentum and a gain for each coordinate.
 type mover[T linalg.Float] struct {
 	*Descent
 	y              linalg.Matrix[T]
+	advance        advancer[T]
 	rows           []int32 // each point's number in the start
 	velocity, gain []T     // laid out like y
 	// A Gaussian's attraction is a spring, which a long step makes ring ever
@@ -22,12 +22,15 @@ type mover[T linalg.Float] struct {
 	mostGain []T
 }
 
-func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T]) *mover[T] {
-	m := &mover[T]{Descent: d, y: y, rows: ranking.Identity(y.Rows), velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data)), mostGain: make([]T, y.Rows)}
+// An advancer is advanceGo or its twin.
+type advancer[T linalg.Float] func(y, velocity, gain, attraction, repulsion []T, s *stride[T])
+
+func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T], advance advancer[T]) *mover[T] {
+	m := &mover[T]{Descent: d, y: y, advance: advance, rows: ranking.Identity(y.Rows), velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data))}
 	fill(m.gain, 1)
-	for i, degree := range d.Joint.RowSums() {
-		if m.mostGain[i] = math.MaxFloat32; d.Model != Student {
-			m.mostGain[i] = T(0.5 / (degree * float64(y.Rows)))
+	if d.Model != Student {
+		for _, degree := range d.Joint.RowSums() {
+			m.mostGain = append(m.mostGain, T(0.5/(degree*float64(y.Rows))))
 		}
 	}
 	return m
@@ -64,7 +67,6 @@ func permute[T any](s []T, order []int32) {
 }
 
 func (m *mover[T]) move(ctx context.Context, step int, f *forces[T]) error {
-	const momentum, leastGain, longestStep = 0.8, 0.01, 5
 	exaggeration := 1.0
 	if step < m.EarlySteps {
 		exaggeration = m.Exaggeration
@@ -73,20 +75,18 @@ func (m *mover[T]) move(ctx context.Context, step int, f *forces[T]) error {
 	if rate == 0 {
 		rate = float64(m.y.Rows) / exaggeration // Belkina and others, 2019
 	}
-	pull, push := T(rate*exaggeration), T(rate/f.total)
-	// The gain's change is looked up, since a branch on the sign cannot be predicted.
-	factor, increment := [2]T{0.8, 1}, [2]T{0, 0.2}
-	err := parallel.For(ctx, m.y.Rows, 4096, func(lo, hi int) {
-		y, velocity, gain, attraction, repulsion := m.y.Data, m.velocity, m.gain, f.attraction.Data, f.repulsion.Data
-		for i := lo; i < hi; i++ {
-			for at, end := i*m.y.Stride, i*m.y.Stride+m.y.Cols; at < end; at++ {
-				gradient := pull*attraction[at] - push*repulsion[at]
-				downhill := math.Float32bits(float32(gradient*velocity[at])) >> 31
-				g := clamp(gain[at]*factor[downhill]+increment[downhill], leastGain, m.mostGain[i])
-				v := clamp(momentum*velocity[at]-g*gradient, -longestStep, longestStep)
-				gain[at], velocity[at] = g, v
-				y[at] += v
+	whole := stride[T]{pull: T(rate * exaggeration), push: T(rate / f.total), mostGain: math.MaxFloat32}
+	err := parallel.For(ctx, m.y.Rows, 2048, func(lo, hi int) {
+		s, together := whole, hi-lo
+		if m.mostGain != nil {
+			together = 1
+		}
+		for i := lo; i < hi; i += together {
+			if m.mostGain != nil {
+				s.mostGain = m.mostGain[i]
 			}
+			at := i * m.y.Stride
+			m.advance(m.y.Data[at:][:together*m.y.Stride], m.velocity[at:], m.gain[at:], f.attraction.Data[at:], f.repulsion.Data[at:], &s)
 		}
 	})
 	if step%10 == 9 {

@@ -37,7 +37,7 @@ func newPairField(p *affinity.Graph, y linalg.Dense, model Model) *pairField {
 	return f
 }
 
-func (f *pairField) regroup(context.Context, int) ([]int32, error) { return nil, nil }
+func (f *pairField) regroup(context.Context, linalg.Dense, int) ([]int32, error) { return nil, nil }
 
 func (f *pairField) forces(ctx context.Context, y linalg.Dense) (*forces[float64], error) {
 	n := y.Rows

@@ -19,6 +19,13 @@ type body [pointSize]float32
 // A box bounds some points.
 type box struct{ lower, upper [3]float32 }
 
+func boxAround(y linalg.Matrix[float32], rows []int32) (b box) {
+	for c := range y.Cols {
+		b.lower[c], b.upper[c] = extent(y.Data[c:], rows)
+	}
+	return b
+}
+
 // A tree is a complete binary k-d tree over a layout. Node j of level l holds
 // places j·2ˡ up to (j+1)·2ˡ of order, so level 0 is the points themselves.
 type tree struct {
@@ -137,6 +144,17 @@ func (t *tree) merge(level, lo, hi int) {
 		share := b[3] / count
 		p[0], p[1], p[2], p[3] = a[0]+share*(b[0]-a[0]), a[1]+share*(b[1]-a[1]), a[2]+share*(b[2]-a[2]), count
 	}
+}
+
+// spread returns roughly the mean squared distance of the points from their centre.
+func (t *tree) spread() (sum float32) {
+	level, root := max(t.top()-5, 0), &t.bodies[len(t.bodies)-1]
+	for _, b := range t.bodies[t.first[level]:t.first[level+1]] {
+		for c := range t.dims {
+			sum += b[3] * (b[c] - root[c]) * (b[c] - root[c])
+		}
+	}
+	return sum / root[3]
 }
 
 // list appends nodes that hold every point once, each so small or so far that

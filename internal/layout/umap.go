@@ -183,7 +183,7 @@ func gather(dst, src linalg.Matrix[float32], columns []int32) {
 	}
 }
 
-func fill[T linalg.Float](s []T, v T) {
+func fill[T any](s []T, v T) {
 	for i := range s {
 		s[i] = v
 	}

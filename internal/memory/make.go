@@ -1,6 +1,9 @@
 package memory
 
-import "unsafe"
+import (
+	"runtime/debug"
+	"unsafe"
+)
 
 // Make is make([]T, n) for a slice that may be very large. Where the system
 // needs to be asked, it asks for huge pages, which are several times faster to
@@ -12,4 +15,13 @@ func Make[T ~float32 | ~float64 | ~int32 | ~int](n int) []T {
 		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
 	}
 	return s
+}
+
+// MakeRoom frees what earlier stages left, before so many bytes are taken. The
+// collector alone waits for the heap to double, and so holds all stages at once.
+func MakeRoom(bytes int) {
+	const worthPausing = 128 << 20
+	if bytes >= worthPausing {
+		debug.FreeOSMemory()
+	}
 }

@@ -56,3 +56,12 @@ func Identity(n int) []int32 {
 	}
 	return order
 }
+
+// Places returns where each index stands in an order of them all.
+func Places(order []int32) []int32 {
+	places := make([]int32, len(order))
+	for at, i := range order {
+		places[i] = int32(at)
+	}
+	return places
+}
