@@ -45,7 +45,7 @@ func TestApproximateRecall(t *testing.T) {
 		}
 		for metric, query := range map[Metric]*mat.Dense{Euclidean: nil, Manhattan: nil, Cosine: sheet(500, 4, 2)} {
 			s, all := prepare(t, ref, query, metric)
-			if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), mostRowsProbed); err != nil {
+			if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), rowBudget(s.ref.n)); err != nil {
 				t.Fatal(err)
 			}
 			if recall := all.recall(s.lists); recall < 0.95 {
@@ -55,7 +55,7 @@ func TestApproximateRecall(t *testing.T) {
 	}
 }
 
-// The budget here is a quarter of the rows, as the real one is of 128,000.
+// The budget here is a quarter of the rows, as the real one is of 120,000.
 func TestApproximateOnABudget(t *testing.T) {
 	for name, c := range map[string]struct {
 		ref         *mat.Dense
@@ -72,20 +72,15 @@ func TestApproximateOnABudget(t *testing.T) {
 	}
 }
 
-func TestDescentRepairsPoorLists(t *testing.T) {
+func TestApproximateListsAreSoundOnAnyThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, metric := range []Metric{Euclidean, Cosine, Manhattan} {
 		var first *Lists
 		for _, threads := range []int{1, 5} {
 			runtime.GOMAXPROCS(threads)
-			s, all := prepare(t, sheet(2000, 8, 1), nil, metric)
-			cells := must(s.newCells(t.Context(), rand.New(rand.NewPCG(1, 1))))
-			if err := cells.probe(t.Context(), 2); err != nil {
+			s, _ := prepare(t, sheet(2000, 8, 1), nil, metric)
+			if err := s.approximate(t.Context(), rand.New(rand.NewPCG(1, 1)), 100); err != nil {
 				t.Fatal(err)
-			}
-			before := all.recall(s.lists)
-			if err := s.descend(t.Context(), cells.queries, all); err != nil || before > 0.8 || all.recall(s.lists) < 0.965 {
-				t.Errorf("metric %d: the recall went from %.3f to %.3f", metric, before, all.recall(s.lists))
 			}
 			for i := range s.ref.n {
 				seen := map[int32]bool{int32(i): true}
@@ -103,4 +98,45 @@ func TestDescentRepairsPoorLists(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Such rows are the hardest to round to bytes.
+func TestApproximateRecallOfUnevenColumns(t *testing.T) {
+	const n = 1500
+	for name, c := range map[string]struct {
+		cols  int
+		value func(r *rand.Rand, along float64, col int) float64
+	}{
+		"a curve": {300, func(_ *rand.Rand, along float64, col int) float64 { return math.Sin(along * float64(col) / 50) }},
+		"one wide column": {500, func(r *rand.Rand, along float64, col int) float64 {
+			return r.NormFloat64() + 3e4*along*float64(1-min(col, 1))
+		}},
+		"many units":  {60, func(r *rand.Rand, _ float64, col int) float64 { return r.NormFloat64() * math.Pow(0.4, float64(col)) }},
+		"heavy tails": {40, func(r *rand.Rand, _ float64, _ int) float64 { return math.Exp(3 * r.NormFloat64()) }},
+		"rare ones":   {900, func(r *rand.Rand, _ float64, _ int) float64 { return float64(r.IntN(50) / 49) }},
+		"coin tosses": {2000, func(r *rand.Rand, _ float64, _ int) float64 { return float64(r.IntN(2)) }},
+	} {
+		r, x := rand.New(rand.NewPCG(2, 2)), mat.NewDense(n, c.cols, nil)
+		x.Apply(func(i, col int, _ float64) float64 { return c.value(r, float64(i)/n, col) }, x)
+		s, all := prepare(t, x, nil, Euclidean)
+		if err := s.approximate(t.Context(), r, n); err != nil || all.recall(s.lists) < 0.95 {
+			t.Errorf("%s: the recall is %.3f; %v", name, all.recall(s.lists), err)
+		}
+	}
+}
+
+// recall returns the share of the sampled queries' found neighbours that are as
+// near as their true ones.
+func (t truth) recall(found *Lists) float64 {
+	hits := 0
+	for at, i := range t.queries {
+		_, exact := t.Row(at)
+		_, distances := found.Row(int(i))
+		for _, distance := range distances {
+			if distance <= exact[len(exact)-1] {
+				hits++
+			}
+		}
+	}
+	return float64(hits) / float64(len(t.Index))
 }

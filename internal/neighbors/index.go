@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -26,7 +25,6 @@ type Index struct {
 	tree      *kdTree
 	dense     *sketchedSearch // of the references among themselves
 	cells     *cells          // nil if every reference is to be compared
-	probes    int
 }
 
 // NewIndex keeps ref, which must not change. With Precomputed only its number
@@ -84,13 +82,14 @@ func (x *Index) prepareDense(ctx context.Context) error {
 		if err := s.wantNearest(usualNeighbors); err != nil {
 			return err
 		}
-		cells, truth, err := sketched.calibratedCells(ctx, rand.New(rand.NewPCG(x.seed, 0)))
+		cells, err := sketched.newCells(ctx, rand.New(rand.NewPCG(x.seed, 0)), rowBudget(s.ref.n))
 		if err != nil {
 			return err
 		}
-		if probes, _ := cells.plan(truth, mostRowsProbed); probes > 0 {
-			x.cells, x.probes = cells, probes
+		if err := cells.fillAnew(ctx); err != nil {
+			return err
 		}
+		x.cells = cells
 		s.lists = nil
 	}
 	x.dense = sketched
@@ -117,7 +116,7 @@ func (x *Index) nearestDense(ctx context.Context, query *mat.Dense, k int) (_ *L
 	case x.cells == nil:
 		err = s.sweepQueries(ctx, near)
 	default:
-		err = x.cells.probeFor(ctx, s, near, x.probes)
+		err = x.cells.probeFor(ctx, s, near)
 	}
 	if err != nil {
 		return nil, err
@@ -153,13 +152,11 @@ func (s *sketchedSearch) answerFarQueries(ctx context.Context) (near []int32, er
 	return near, ctx.Err()
 }
 
-// probeFor is probe for the given queries of another search among the same references.
-func (c cells) probeFor(ctx context.Context, s *sketchedSearch, queries []int32, probes int) error {
-	c.sketchedSearch = s
-	_, byCell, err := c.assign(ctx, s.querySketch, queries)
+// probeFor is probe for queries whose routes are not known.
+func (c *cells) probeFor(ctx context.Context, s *sketchedSearch, queries []int32) error {
+	routes, err := c.route(ctx, s.querySketch, queries, c.probes)
 	if err != nil {
 		return err
 	}
-	c.queries = slices.Concat(byCell...)
-	return c.probe(ctx, probes)
+	return c.probe(ctx, s, routes)
 }

@@ -59,3 +59,36 @@ func belowGo(dst []int32, scores, bias []float32, limit float32) (count int) {
 	}
 	return count
 }
+
+// gapSizesGo returns Σ(a − b)², and the greatest |a − b|. The rows are padded.
+func gapSizesGo(a, b []float32) (squares, largest float32) {
+	for c, v := range a {
+		gap := v - b[c]
+		squares, largest = squares+gap*gap, max(largest, gap, -gap)
+	}
+	return squares, largest
+}
+
+// encodeGo writes each (a − b)·scale, rounded, plus codeZero. The rows are padded.
+func encodeGo(dst []uint8, a, b []float32, scale float32) {
+	for c, v := range a {
+		dst[c] = uint8(math.RoundToEven(float64((v-b[c])*scale)) + codeZero)
+	}
+}
+
+// byteProductsGo multiplies codeRows encoded queries by the rows of some panels.
+// It writes each product times its row's step and its query's factor to dst, whose
+// rows are tileCols apart. The sums, less their excess, must fit in 16 bits.
+func byteProductsGo(dst []float32, queries []uint8, panels []int8, ends []panelEnd, factors *[codeRows]float32) {
+	stride, depth := len(queries)/codeRows, len(panels)/len(ends)/codeCols
+	for i, factor := range factors {
+		for j := range codeCols * len(ends) {
+			panel, end, lane := panels[j/codeCols*codeCols*depth:], &ends[j/codeCols], j%codeCols
+			sum := -end.excess[lane]
+			for c, q := range queries[i*stride:][:depth] {
+				sum += int32(q) * int32(panel[(c/word*codeCols+lane)*word+c%word])
+			}
+			dst[i*tileCols+j] = float32(sum) * end.step[lane] * factor
+		}
+	}
+}

@@ -41,6 +41,31 @@ func below(dst []int32, scores, bias []float32, limit float32) int {
 	return belowGo(dst, scores, bias, limit)
 }
 
+var hasByteProducts = hasAVX2
+
+func gapSizes(a, b []float32) (squares, largest float32) {
+	if hasAVX2 {
+		return gapSizesAVX2(a, b[:len(a)])
+	}
+	return gapSizesGo(a, b)
+}
+
+func encode(dst []uint8, a, b []float32, scale float32) {
+	if hasAVX2 {
+		encodeAVX2(dst[:len(a)], a, b[:len(a)], scale)
+		return
+	}
+	encodeGo(dst, a, b, scale)
+}
+
+func byteProducts(dst []float32, queries []uint8, panels []int8, ends []panelEnd, factors *[codeRows]float32) {
+	if hasAVX2 {
+		byteProductsAVX2(dst, queries, panels, ends, factors, len(panels)/len(ends)/codeCols)
+		return
+	}
+	byteProductsGo(dst, queries, panels, ends, factors)
+}
+
 // setBits lists the positions of each byte's set bits, for belowAVX2.
 //
 //nolint:unused // the linter does not see assembly
@@ -71,3 +96,12 @@ func absoluteGapsAVX2(dst, query, data []float32, rows []int32)
 
 //go:noescape
 func belowAVX2(dst []int32, scores, bias []float32, limit float32) int
+
+//go:noescape
+func gapSizesAVX2(a, b []float32) (squares, largest float32)
+
+//go:noescape
+func encodeAVX2(dst []uint8, a, b []float32, scale float32)
+
+//go:noescape
+func byteProductsAVX2(dst []float32, queries []uint8, panels []int8, ends []panelEnd, factors *[codeRows]float32, depth int)

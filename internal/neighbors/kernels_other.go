@@ -15,3 +15,11 @@ func absoluteGaps(dst, query, data []float32, rows []int32) { absoluteGapsGo(dst
 func below(dst []int32, scores, bias []float32, limit float32) int {
 	return belowGo(dst, scores, bias, limit)
 }
+
+const hasByteProducts = false
+
+var (
+	gapSizes     = gapSizesGo
+	encode       = encodeGo
+	byteProducts = byteProductsGo
+)

@@ -51,3 +51,38 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeKernelsEqualTheirTwins(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for cols := 1; cols < 300; cols += 1 + cols/4 {
+		const rows = 37
+		s := must(must(newSearch(generate(rows, cols, 1, normal), nil, Euclidean)).sketched(t.Context()))
+		k, stride := s.refSketch, s.refSketch.rows.Stride
+
+		a, b := wholeNumbers[float32](r, stride), wholeNumbers[float32](r, stride)
+		squares, largest := gapSizes(a, b)
+		if wantSquares, wantLargest := gapSizesGo(a, b); squares != wantSquares || largest != wantLargest {
+			t.Errorf("gapSizes of %d: got %v and %v, want %v and %v", cols, squares, largest, wantSquares, wantLargest)
+		}
+		queries, want := make([]uint8, codeRows*stride), make([]uint8, stride)
+		encode(queries, a, b, 1.5)
+		if encodeGo(want, a, b, 1.5); !slices.Equal(queries[:stride], want) {
+			t.Errorf("encode of %d: got %v, want %v", cols, queries[:stride], want)
+		}
+
+		// A row times itself makes the greatest sum.
+		var factors [codeRows]float32
+		for i := range factors {
+			factors[i], _ = encodeRow(queries[i*stride:], k.padded(i), k.origin)
+		}
+		c := newCode(k, k.every, k.origin, make([]float32, rows))
+		products, twins := make([]float32, codeRows*tileCols), make([]float32, codeRows*tileCols)
+		byteProducts(products, queries, c.panels, c.ends, &factors)
+		if byteProductsGo(twins, queries, c.panels, c.ends, &factors); !slices.Equal(products, twins) {
+			t.Errorf("byteProducts of %d: got %v, want %v", cols, products[:rows], twins[:rows])
+		}
+		if square := 2 * k.halfSquare(0); products[0] < 0.97*square || products[0] > 1.03*square {
+			t.Errorf("a row of %d times itself is %v, want %v", cols, products[0], square)
+		}
+	}
+}

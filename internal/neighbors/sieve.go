@@ -25,9 +25,8 @@ func (s *sketchedSearch) newSieves(queries []int32) []sieve {
 	return sieves
 }
 
-// sift offers v one row of a tile, whose references and their biases are given.
-func (s *sketchedSearch) sift(v *sieve, row, bias []float32, refs, hits []int32) {
-	own := s.querySketch.bias[v.query]
+// sift offers v one row of a tile, given its own bias, and the references with theirs.
+func (s *sketchedSearch) sift(v *sieve, own float32, row, bias []float32, refs, hits []int32) {
 	for len(row) > 0 {
 		// Until there is a limit everything passes, so take little at first.
 		n := len(row)

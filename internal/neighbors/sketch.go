@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/ranking"
@@ -28,11 +29,18 @@ var ErrOverflow = errors.New("the distances between rows overflow float64; divid
 type sketch struct {
 	rows        linalg.Matrix[float32] // the stride is a multiple of lanes
 	bias, slack []float32
-	every       []int32 // the rows' numbers
+	every       []int32   // the rows' numbers
+	origin      []float32 // a padded row of zeros
 }
 
 // padded returns row i with the zeros that follow it.
 func (k *sketch) padded(i int) []float32 { return k.rows.Data[i*k.rows.Stride:][:k.rows.Stride] }
+
+// halfSquare returns half the squared length of row i.
+func (k *sketch) halfSquare(i int32) float32 {
+	squares, _ := gapSizes(k.padded(int(i)), k.origin)
+	return squares / 2
+}
 
 // gather returns the listed rows side by side, to be read only. Unless they
 // already lie so, it copies them to space, which it enlarges as needed.
@@ -135,27 +143,27 @@ func (p *points) sketch(ctx context.Context, center []float64, scale float64, me
 	if err := memory.Check(float64(p.n)*float64(8*p.d+4*stride), fmt.Sprintf("searching %d rows for neighbours", p.n)); err != nil {
 		return nil, err
 	}
-	k := &sketch{rows: linalg.New[float32](p.n, stride), bias: make([]float32, p.n), slack: make([]float32, p.n), every: ranking.Identity(p.n)}
+	k := &sketch{rows: linalg.New[float32](p.n, stride), bias: make([]float32, p.n), slack: make([]float32, p.n), every: ranking.Identity(p.n), origin: make([]float32, stride)}
 	k.rows.Cols = cols
+	scales := slices.Repeat([]float64{scale}, p.d)
 	return k, parallel.For(ctx, p.n, parallel.Grain(p.d), func(lo, hi int) {
-		centered := make([]float64, cols)
+		unit := make([]float64, p.d)
 		for i := lo; i < hi; i++ {
 			factor, out := p.factor(i), k.rows.Row(i)
-			for c, v := range p.row(i) {
-				v = (float64(v*factor) - center[c]) * scale
-				centered[c], out[c] = v, float32(v)
-			}
+			row, aside := p.row(i), 0.0
 			if metric == Cosine {
-				if centered[p.d] = 0; factor == 0 {
-					centered[p.d], out[p.d] = scale, float32(scale)
+				if row = floats.ScaleTo(unit, factor, row); factor == 0 {
+					aside, out[p.d] = scale, float32(scale)
 				}
 			}
+			simd.Narrow(out, row, center, scales, 4*p.stride)
 			// Each addition in a sum rounds once; a dozen roundings cover the rest.
 			var base, size float64
 			if metric == Manhattan {
-				size = floats.Norm(centered, 1)
+				size = absoluteGap(row, center) * scale
 			} else {
-				size = linalg.Dot(centered, centered) / 2
+				length := euclidean(row, center) * scale
+				size = (length*length + aside*aside) / 2
 				base = size
 			}
 			worst := float64(cols+24)*rounding*size + underflow

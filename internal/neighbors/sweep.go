@@ -67,7 +67,7 @@ func (s *sketchedSearch) compare(ctx context.Context, w *workspace, sieves []*si
 			}
 			tile := s.fillTile(w.tile[:], queries, s.refSketch.gather(&w.refs, part))
 			for i, v := range group {
-				s.sift(v, tile.Row(i), w.bias[:], part, w.hits[:])
+				s.sift(v, s.querySketch.bias[v.query], tile.Row(i), w.bias[:], part, w.hits[:])
 			}
 		}
 	}
@@ -101,6 +101,7 @@ type workspace struct {
 	rows [tileRows]int32
 
 	queries, refs []float32 // gathered rows
+	encoded       []uint8
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -129,7 +130,7 @@ func (s *sketchedSearch) sweepHalf(ctx context.Context) error {
 		tile := s.fillTile(w.tile[:], sketch.rows.RowRange(lo, hi), sketch.rows.RowRange(from, to))
 		locked(a, func() {
 			for i := range hi - lo {
-				s.sift(&sieves[lo+i], tile.Row(i), sketch.bias[from:to], rows[from:to], w.hits[:])
+				s.sift(&sieves[lo+i], sketch.bias[lo+i], tile.Row(i), sketch.bias[from:to], rows[from:to], w.hits[:])
 			}
 		})
 		if a != b {
