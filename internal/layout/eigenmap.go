@@ -31,7 +31,7 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 	root := normalizeAdjacency(g)
 	floats.Scale(1/linalg.Norm(root), root) // the trivial eigenvector
 
-	v, image, space := linalg.New[float64](n, width), linalg.New[float64](n, width), linalg.New[float64](n, width)
+	v, space := linalg.New[float64](n, width), linalg.New[float32](n, width)
 	random := rand.New(rand.NewPCG(seed, 3))
 	for i := range n {
 		row := v.Row(i)
@@ -43,9 +43,11 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 		if err := orthonormalize(ctx, v, root); err != nil {
 			return err
 		}
-		if err := multiply(ctx, g, image, v, 1, 0, 0); err != nil {
+		single := convert[float32](v, width)
+		if err := multiply(ctx, g, space, single, 1, 0, 0); err != nil {
 			return err
 		}
+		image := convert[float64](space, width)
 		projected, err := linalg.Mul(ctx, v.T(), image)
 		if err != nil {
 			return err
@@ -65,9 +67,10 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 		// This degree favours the top of the spectrum about thirtyfold.
 		cut := clamp(ritz.Values[width-1], 0.5, 0.9999)
 		degree := min(int(3/math.Sqrt(1-cut)), mostProducts-products)
-		if v, space, err = filter(ctx, g, v, space, cut, degree); err != nil {
+		if single, space, err = filter(ctx, g, single, space, float32(cut), degree); err != nil {
 			return err
 		}
+		v = convert[float64](single, width)
 		products += degree
 		if err := progress.Report(ctx, "spectral start", products, mostProducts); err != nil {
 			return err
@@ -121,7 +124,7 @@ func converged(images linalg.Dense, values []float64) bool {
 
 // filter applies a Chebyshev polynomial that is small for eigenvalues below cut
 // and grows quickly above it. It returns the result and the other matrix.
-func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Dense, cut float64, degree int) (_, _ linalg.Dense, err error) {
+func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Matrix[float32], cut float32, degree int) (_, _ linalg.Matrix[float32], err error) {
 	scale, shift := 2/(cut+1), (1-cut)/(cut+1) // map [-1, cut] to [-1, 1]
 	err = multiply(ctx, g, space, v, scale, shift, 0)
 	for d := 1; d < degree && err == nil; d++ {
@@ -132,20 +135,17 @@ func filter(ctx context.Context, g *affinity.Graph, v, space linalg.Dense, cut f
 }
 
 // multiply sets dst to scale·g·v + shift·v + keep·dst, four columns at a time.
-func multiply(ctx context.Context, g *affinity.Graph, dst, v linalg.Dense, scale, shift, keep float64) error {
-	return parallel.For(ctx, v.Rows, 2048, func(lo, hi int) {
+// Fetching the rows of v takes the time, so they are in single precision.
+func multiply(ctx context.Context, g *affinity.Graph, dst, v linalg.Matrix[float32], scale, shift, keep float32) error {
+	return parallel.For(ctx, v.Rows, 1024, func(lo, hi int) {
 		for c := 0; c < v.Cols; c += 4 {
 			data, stride := v.Data[c:], v.Stride
 			for i := lo; i < hi; i++ {
 				index, weight := g.Row(i)
-				var s0, s1, s2, s3 float64
-				for e, j := range index {
-					w, other := float64(weight[e]), (*[4]float64)(data[int(j)*stride:])
-					s0, s1, s2, s3 = s0+w*other[0], s1+w*other[1], s2+w*other[2], s3+w*other[3]
-				}
-				own, out := data[i*stride:], dst.Row(i)[c:]
-				for at, sum := range [4]float64{s0, s1, s2, s3} {
-					out[at] = scale*sum + shift*own[at] + keep*out[at]
+				s := weightedSum(data, stride, index, weight)
+				own, out := (*[4]float32)(data[i*stride:]), (*[4]float32)(dst.Data[i*dst.Stride+c:])
+				for at := range out {
+					out[at] = scale*s[at] + shift*own[at] + keep*out[at]
 				}
 			}
 		}

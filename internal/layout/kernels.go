@@ -166,3 +166,13 @@ func least(w []float64) float64 {
 	}
 	return nearest
 }
+
+// weightedSumGo sums weight times the first four numbers of each indexed row.
+func weightedSumGo(rows []float32, stride int, index []int32, weight []float32) [4]float32 {
+	var s0, s1, s2, s3 float32
+	for e, j := range index {
+		w, row := weight[e], (*[4]float32)(rows[int(j)*stride:])
+		s0, s1, s2, s3 = s0+w*row[0], s1+w*row[1], s2+w*row[2], s3+w*row[3]
+	}
+	return [4]float32{s0, s1, s2, s3}
+}

@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 // kernels.go says what each function computes.
@@ -164,88 +165,131 @@ TEXT ·strainSIMD(SB), NOSPLIT, $0-128
 	EDGES(THIRD_EDGE_GAP, STRAIN)
 	RET
 
+// EACH_VECTOR starts a pass over the points, with AX counting up to CX. NEXT ends it.
+#define EACH_VECTOR(label) XORQ AX, AX; label:
+#define NEXT(label) ADDQ $8, AX; CMPQ AX, CX; JLT label
+
 // func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)
-TEXT ·nudgeSIMD(SB), NOSPLIT, $0-88
-	MOVQ         own_base+0(FP), DI
-	MOVQ         others_base+24(FP), SI
+//
+// One long chain for each vector would leave the processor waiting, so short passes
+// hand on their results: s at (SP), and the rest at WORK.
+#define WORK (4*const_blockSize)(SP)(AX*4)
+TEXT ·nudgeSIMD(SB), 0, $4096-88
 	MOVQ         ownStride+48(FP), R8
 	MOVQ         otherStride+56(FP), R9
-	MOVQ         dims+64(FP), R10
 	MOVQ         count+72(FP), CX
 	MOVQ         f+80(FP), DX
 	VBROADCASTSS ·singles(SB), Y7
-	VBROADCASTSS ·singles+4(SB), Y6   // leastSquare
-	VBROADCASTSS ·singles+8(SB), Y5   // mostExponent
+	VBROADCASTSS ·singles+4(SB), Y6 // leastSquare
+	EACH_VECTOR(start)
+	VMOVUPS      Y6, (SP)(AX*4)
+	NEXT(start)
+	MOVQ         own_base+0(FP), DI
+	MOVQ         others_base+24(FP), SI
+	MOVQ         dims+64(FP), R10
+
+measureAxis:
+	EACH_VECTOR(measure)
+	VMOVUPS     (DI)(AX*4), Y8
+	VSUBPS      (SI)(AX*4), Y8, Y8
+	VFMADD213PS (SP)(AX*4), Y8, Y8
+	VMOVUPS     Y8, (SP)(AX*4)
+	NEXT(measure)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (SI)(R9*4), SI
+	DECQ        R10
+	JNE         measureAxis
+
+	VBROADCASTSS 4(DX), Y3           // b
+	VBROADCASTSS ·singles+8(SB), Y5  // mostExponent
 	VBROADCASTSS ·singles+12(SB), Y4
-	VBROADCASTSS ·singles+16(SB), Y3  // longestNudge
-	VBROADCASTSS ·singles+20(SB), Y2
-	VBROADCASTSS 20(DX), Y1           // rate
-	JMP          more
-
-points:
-	VMOVAPS Y6, Y0
-	MOVQ    DI, AX
-	MOVQ    SI, BX
-	MOVQ    R10, R11
-
-measure:
-	VMOVUPS     (AX), Y8
-	VSUBPS      (BX), Y8, Y8
-	VFMADD231PS Y8, Y8, Y0
-	LEAQ        (AX)(R8*4), AX
-	LEAQ        (BX)(R9*4), BX
-	DECQ        R11
-	JNE         measure
-
-	// Y9 = p
-	VMOVAPS      Y0, Y11
+	EACH_VECTOR(exponent)
+	VMOVUPS      (SP)(AX*4), Y11
 	LOG2
-	VBROADCASTSS 4(DX), Y10
-	VMULPS       Y10, Y8, Y8
+	VMULPS       Y3, Y8, Y8
 	VMINPS       Y5, Y8, Y8
 	VMAXPS       Y4, Y8, Y8
-	EXP2
+	VMOVUPS      Y8, WORK
+	NEXT(exponent)
 
-	// Y0 = the strength, or zero in lanes past the count
-	VBROADCASTSS (DX), Y8
-	VFMADD213PS  Y7, Y9, Y8
-	VBROADCASTSS 16(DX), Y10
-	VADDPS       Y10, Y0, Y0
+	EACH_VECTOR(power)
+	VMOVUPS WORK, Y8
+	EXP2
+	VMOVUPS Y9, WORK
+	NEXT(power)
+
+	VBROADCASTSS (DX), Y2   // a
+	VBROADCASTSS 8(DX), Y3  // pull
+	VBROADCASTSS 12(DX), Y4 // push
+	VBROADCASTSS 16(DX), Y5 // soft
+	EACH_VECTOR(strength)
+	VMOVUPS      WORK, Y8
+	VMOVAPS      Y8, Y9
+	VFMADD213PS  Y7, Y2, Y8
+	VFMADD213PS  Y4, Y3, Y9
+	VADDPS       (SP)(AX*4), Y5, Y0
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS 8(DX), Y8
-	VBROADCASTSS 12(DX), Y10
-	VFMADD213PS  Y10, Y9, Y8
-	VDIVPS       Y0, Y8, Y0
-	VMOVD        CX, X8
+	VDIVPS       Y0, Y9, Y0
+	VMOVUPS      Y0, WORK
+	NEXT(strength)
+	MOVQ         CX, AX
+	ANDQ         $7, AX
+	JEQ          whole
+	VMOVD        AX, X8     // lanes past the count get no strength
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     ·laneNumbers(SB), Y8, Y8
 	VANDPS       Y8, Y0, Y0
+	XORQ         CX, AX
+	VMOVUPS      Y0, WORK
 
-	MOVQ DI, AX
-	MOVQ SI, BX
-	MOVQ R10, R11
+whole:
+	VBROADCASTSS ·singles+16(SB), Y3 // longestNudge
+	VBROADCASTSS ·singles+20(SB), Y2
+	VBROADCASTSS 20(DX), Y1          // rate
+	MOVQ         own_base+0(FP), DI
+	MOVQ         others_base+24(FP), SI
+	MOVQ         dims+64(FP), R10
 
-move:
-	VMOVUPS     (AX), Y8
-	VSUBPS      (BX), Y8, Y9
-	VMULPS      Y0, Y9, Y9
+moveAxis:
+	EACH_VECTOR(move)
+	VMOVUPS     (DI)(AX*4), Y8
+	VSUBPS      (SI)(AX*4), Y8, Y9
+	VMULPS      WORK, Y9, Y9
 	VMINPS      Y3, Y9, Y9
 	VMAXPS      Y2, Y9, Y9
 	VFMADD231PS Y1, Y9, Y8
-	VMOVUPS     Y8, (AX)
-	LEAQ        (AX)(R8*4), AX
-	LEAQ        (BX)(R9*4), BX
-	DECQ        R11
-	JNE         move
+	VMOVUPS     Y8, (DI)(AX*4)
+	NEXT(move)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (SI)(R9*4), SI
+	DECQ        R10
+	JNE         moveAxis
+	VZEROUPPER
+	RET
 
-	ADDQ $32, DI
-	ADDQ $32, SI
-	SUBQ $8, CX
+// func weightedSumSIMD(rows []float32, stride int, index []int32, weight []float32) [4]float32
+TEXT ·weightedSumSIMD(SB), NOSPLIT, $0-96
+	MOVQ   rows_base+0(FP), SI
+	MOVQ   stride+24(FP), BX
+	MOVQ   index_base+32(FP), DX
+	MOVQ   index_len+40(FP), R9
+	MOVQ   weight_base+56(FP), R8
+	VXORPS X0, X0, X0
+	XORQ   CX, CX
+	JMP    more
+
+edge:
+	MOVL         (DX)(CX*4), AX
+	IMULQ        BX, AX
+	VBROADCASTSS (R8)(CX*4), X1
+	VFMADD231PS  (SI)(AX*4), X1, X0
+	INCQ         CX
 
 more:
-	TESTQ CX, CX
-	JGT   points
-	VZEROUPPER
+	CMPQ    CX, R9
+	JLT     edge
+	LEAQ    ret+80(FP), AX
+	VMOVUPS X0, (AX)
 	RET
 
 // The float64 kernels take a length that is a positive multiple of four.

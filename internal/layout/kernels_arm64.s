@@ -264,6 +264,31 @@ move:
 done:
 	RET
 
+// func weightedSumSIMD(rows []float32, stride int, index []int32, weight []float32) [4]float32
+TEXT ·weightedSumSIMD(SB), NOSPLIT, $0-96
+	MOVD rows_base+0(FP), R0
+	MOVD stride+24(FP), R1
+	MOVD index_base+32(FP), R2
+	MOVD index_len+40(FP), R3
+	MOVD weight_base+56(FP), R4
+	LSL  $2, R1
+	ZERO(V0)
+	CBZ  R3, done
+
+edge:
+	MOVWU.P 4(R2), R5
+	MADD    R5, R0, R1, R5
+	VLD1    (R5), [V1.S4]
+	VLD1R.P 4(R4), [V2.S4]
+	FMLA(F32, 1, 2, 0)
+	SUB     $1, R3
+	CBNZ    R3, edge
+
+done:
+	MOVD $ret+80(FP), R0
+	VST1 [V0.S4], (R0)
+	RET
+
 // The float64 kernels take a length that is a positive multiple of four.
 
 // func addSquaredGapsSIMD(w, axis []float64, own float64)

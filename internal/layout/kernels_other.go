@@ -11,6 +11,7 @@ func repel(sums, targets *bodyLanes, bodies []body, list []int32, _ int) {
 func attract(sums, y []float32, g *affinity.Graph, first, _ int) { attractGo(sums, y, g, first) }
 
 var (
+	weightedSum    = weightedSumGo
 	advance        = advanceGo[float32]
 	strain         = strainGo
 	nudge          = nudgeGo

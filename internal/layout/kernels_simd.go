@@ -56,12 +56,19 @@ func advance(y, velocity, gain, attraction, repulsion []float32, s *stride[float
 }
 
 func nudge(own, others []float32, ownStride, otherStride, dims, count int, f *force) {
-	if hasSIMD {
+	if hasSIMD && count > 0 && count <= blockSize {
 		whole := (count + lanes - 1) &^ (lanes - 1)
 		nudgeSIMD(own[:(dims-1)*ownStride+whole], others[:(dims-1)*otherStride+whole], ownStride, otherStride, dims, count, f)
 		return
 	}
 	nudgeGo(own, others, ownStride, otherStride, dims, count, f)
+}
+
+func weightedSum(rows []float32, stride int, index []int32, weight []float32) [4]float32 {
+	if hasSIMD {
+		return weightedSumSIMD(rows, stride, index, weight[:len(index)])
+	}
+	return weightedSumGo(rows, stride, index, weight)
 }
 
 // inVectors returns how many of n float64 the assembly takes.
@@ -138,3 +145,6 @@ func studentSquaredSIMD(w []float64) float64
 
 //go:noescape
 func gaussianSIMD(w []float64, shift float64) float64
+
+//go:noescape
+func weightedSumSIMD(rows []float32, stride int, index []int32, weight []float32) [4]float32

@@ -42,6 +42,9 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 		strainGo(want, y, g, 1)
 		checkTwins(t, "strain", n, got, want, 1e-4)
 
+		sum, twinSum := weightedSum(y, pointSize, index, g.Value), weightedSumGo(y, pointSize, index, g.Value)
+		checkTwins(t, "weightedSum", n, sum[:], twinSum[:], 1e-4)
+
 		got, attraction, repulsion, s := singles(3*n), singles(n), singles(n), stride[float32]{pull: 2, push: 0.5, mostGain: 1.5}
 		want = slices.Clone(got)
 		advance(got[:n], got[n:], got[2*n:], attraction, repulsion, &s)

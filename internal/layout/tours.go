@@ -34,7 +34,7 @@ func newTours(g *affinity.Graph) *tours {
 
 // next returns two neighbours for each point.
 func (t *tours) next(ctx context.Context, random *rand.Rand) (neighbors [2][]int32, err error) {
-	const laps = 4
+	const laps = 8
 	if t.taken%(laps*len(t.stops)) == 0 {
 		seed := random.Uint64()
 		err = parallel.For(ctx, t.graph.Len(), 1024, func(lo, hi int) {

@@ -124,7 +124,7 @@ func (w *swarm) round(ctx context.Context, rate float32) error {
 		return err
 	}
 	seed := w.random.Uint64()
-	err = parallel.For(ctx, w.own.Cols, 4*blockSize, func(lo, hi int) {
+	err = parallel.For(ctx, w.own.Cols, 2*blockSize, func(lo, hi int) {
 		others := w.scratch.Get().(*linalg.Matrix[float32])
 		defer w.scratch.Put(others)
 		for ; lo < hi; lo += blockSize {
