@@ -4,6 +4,7 @@ package affinity
 
 import (
 	"context"
+	"math"
 
 	"github.com/eigenbook/eigenbook/internal/csr"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -85,19 +86,20 @@ const negligible = 1e-25
 func mergeRows(index []int32, weight []float32, g, h *Graph, i int, combine func(a, b float32) float32) ([]int32, []float32) {
 	gIndex, gWeight := g.Row(i)
 	hIndex, hWeight := h.Row(i)
+	// Which row is next is a coin toss, so nothing branches on it.
+	const end = math.MaxInt32
 	for p, q := 0, 0; p < len(gIndex) || q < len(hIndex); {
-		var j int32
+		var gNext, hNext int32 = end, end
 		var a, b float32
-		if q == len(hIndex) || p < len(gIndex) && gIndex[p] <= hIndex[q] {
-			j, a = gIndex[p], gWeight[p]
-			p++
-		} else {
-			j = hIndex[q]
+		if p < len(gIndex) {
+			gNext, a = gIndex[p], gWeight[p]
 		}
-		if q < len(hIndex) && hIndex[q] == j {
-			b = hWeight[q]
-			q++
+		if q < len(hIndex) {
+			hNext, b = hIndex[q], hWeight[q]
 		}
+		j := min(gNext, hNext)
+		inG, inH := int(uint32(gNext-j-1)>>31), int(uint32(hNext-j-1)>>31)
+		a, b, p, q = a*float32(inG), b*float32(inH), p+inG, q+inH
 		if w := combine(a, b); w > negligible {
 			index, weight = append(index, j), append(weight, w)
 		}

@@ -114,7 +114,7 @@ func extent(y []float32, rows []int32) (lower, upper float32) {
 
 // refit moves every body to the centre of its points, keeping the tree's shape.
 func (t *tree) refit(ctx context.Context, y linalg.Matrix[float32]) error {
-	const levels = 13
+	const levels = 10
 	err := parallel.For(ctx, len(t.order), 1<<levels, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
 			t.bodies[at] = body(y.Data[int(t.order[at])*pointSize:])

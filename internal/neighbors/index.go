@@ -147,7 +147,7 @@ func (s *sketchedSearch) answerFarQueries(ctx context.Context) (near []int32, er
 		for j := range s.ref.n {
 			best.add(match{s.distance(i, j), int32(j)})
 		}
-		setRow(s.lists, i, best.sorted())
+		_ = s.store(i, best.matches) // with k fixed it cannot fail
 	}
 	return near, ctx.Err()
 }

@@ -52,7 +52,8 @@ func TestOneRowGetsItsExactNeighbors(t *testing.T) {
 					for j := range want {
 						want[j] = match{metric.Distance(query.Row(i), ref.Row(j)), int32(j)}
 					}
-					want = (&shortlist{matches: want}).sorted()[:7]
+					sortMatches(want)
+					want = want[:7]
 					got := must(index.Nearest(t.Context(), linalg.Samples{Dense: query.RowRange(i, i+1)}, 7))
 					if !slices.Equal(matchesOf(got, 0), want) {
 						t.Fatalf("%s, %d columns, %v: got %v, want %v", name, cols, metric, matchesOf(got, 0), want)

@@ -46,7 +46,7 @@ func (s *search) eachQuery(ctx context.Context, order []int32, find func(i int, 
 			}
 			best.reset(s.radius)
 			find(i, &best)
-			if err := s.store(i, &best); err != nil {
+			if err := s.store(i, best.matches); err != nil {
 				return err
 			}
 		}

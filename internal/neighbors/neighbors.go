@@ -149,14 +149,14 @@ func (s *search) offerAll(best *shortlist, i int, distances []float64) {
 	}
 }
 
-// store records query i's answer.
-func (s *search) store(i int, best *shortlist) error {
-	matches := best.sorted()
+// store records the nearest of the matches as query i's answer.
+func (s *search) store(i int, matches []match) error {
+	sortMatches(matches)
 	if s.k == 0 {
 		s.ragged[i] = append([]match(nil), matches...)
 		return s.found.add(len(matches))
 	}
-	setRow(s.lists, i, matches)
+	setRow(s.lists, i, matches[:s.k])
 	return nil
 }
 

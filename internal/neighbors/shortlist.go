@@ -69,15 +69,24 @@ func (l *shortlist) closedTo(index int32) bool {
 	return l.bound == 0 && l.k > 0 && l.matches[0].index < index
 }
 
-// sorted returns the matches, nearest first. The list must be reset afterwards.
-func (l *shortlist) sorted() []match {
-	slices.SortFunc(l.matches, func(a, b match) int {
-		if a.before(b) {
-			return -1
+// sortMatches puts the nearest first. It is quickest if they nearly are.
+func sortMatches(matches []match) {
+	moves := 0
+	for i := 1; i < len(matches) && moves <= 8*len(matches); i++ {
+		m, j := matches[i], i
+		for ; j > 0 && m.before(matches[j-1]); j-- {
+			matches[j] = matches[j-1]
 		}
-		return 1
-	})
-	return l.matches
+		matches[j], moves = m, moves+i-j
+	}
+	if moves > 8*len(matches) {
+		slices.SortFunc(matches, func(a, b match) int {
+			if a.before(b) {
+				return -1
+			}
+			return 1
+		})
+	}
 }
 
 // bytesPerMatch covers a match in the result and while it is being collected.

@@ -86,18 +86,22 @@ func (s *sketchedSearch) measure(v *sieve) {
 
 // finish stores the sieves' answers.
 func (s *sketchedSearch) finish(ctx context.Context, sieves []sieve) error {
-	space := make([]match, 0, s.k)
+	var space []match
 	for i := range sieves {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		v := &sieves[i]
-		if v.best.matches == nil {
-			v.best.matches = space
-		}
 		s.narrow(v)
-		s.measure(v)
-		if err := s.store(int(v.query), &v.best); err != nil {
+		// In the order of their scores, the matches are nearly sorted already.
+		ranking.Sort(v.candidates)
+		space = append(space[:0], v.best.matches...)
+		for _, c := range v.candidates {
+			if m := (match{s.distance(int(v.query), int(c.Index())), c.Index()}); m.distance <= v.best.bound {
+				space = append(space, m)
+			}
+		}
+		if err := s.store(int(v.query), space); err != nil {
 			return err
 		}
 		*v = sieve{}

@@ -198,7 +198,7 @@ func (r *sparseRuler) find(ctx context.Context, query *linalg.Samples, want func
 	err := r.eachRow(ctx, p, func(i int, distances []float64) error {
 		best := s.newShortlist()
 		s.offerAll(&best, i, distances)
-		return s.store(i, &best)
+		return s.store(i, best.matches)
 	})
 	if err != nil {
 		return nil, err
@@ -219,7 +219,8 @@ func SparseRanks(ctx context.Context, x *linalg.Sparse, metric Metric, lists *Li
 		for _, j := range index {
 			listed.matches = append(listed.matches, match{distances[j], j})
 		}
-		own, count := listed.sorted(), ranks[lists.Start[i]:lists.Start[i+1]]
+		sortMatches(listed.matches)
+		own, count := listed.matches, ranks[lists.Start[i]:lists.Start[i+1]]
 		for j, distance := range distances {
 			if rival := (match{distance, int32(j)}); j != i && !own[len(own)-1].before(rival) {
 				count[sort.Search(len(own), func(e int) bool { return !own[e].before(rival) })]++

@@ -20,3 +20,19 @@ func TestSelectLeast(t *testing.T) {
 		}
 	}
 }
+
+func TestSort(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for n := 0; n < 1500; n += 1 + n/8 {
+		keys := make([]Key, n)
+		for i, v := range r.Perm(n) {
+			keys[i] = Key(v)
+		}
+		Sort(keys)
+		for i, key := range keys {
+			if int(key) != i {
+				t.Fatalf("%d keys are sorted as %v", n, keys)
+			}
+		}
+	}
+}
