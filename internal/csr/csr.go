@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // Matrix stores some entries of each row. No column appears twice in a row.
@@ -65,18 +66,27 @@ func (m *Matrix[T]) Transpose(ctx context.Context, cols int) (*Matrix[T], error)
 
 // TransposeInto is Transpose into a matrix whose Start is already right.
 func (m *Matrix[T]) TransposeInto(ctx context.Context, t *Matrix[T]) error {
-	next := slices.Clone(t.Start)
-	for i := range m.Len() {
-		if i%1024 == 0 && ctx.Err() != nil {
-			break
+	// The scattered writes take the time, so each worker reads all, and writes some columns.
+	next, cols := slices.Clone(t.Start), t.Len()
+	workers := min(parallel.Workers(), 4, 1+len(m.Index)>>20)
+	return parallel.For(ctx, cols, cols/workers+1, func(lo, hi int) {
+		var ours []int32
+		for i := 0; i < m.Len() && (i%1024 != 0 || ctx.Err() == nil); i++ {
+			index, value := m.Row(i)
+			count := 0
+			ours = slices.Grow(ours[:0], len(index))[:len(index)]
+			for e, j := range index {
+				if ours[count] = int32(e); uint(int(j)-lo) < uint(hi-lo) {
+					count++
+				}
+			}
+			for _, e := range ours[:count] {
+				j := index[e]
+				t.Index[next[j]], t.Value[next[j]] = int32(i), value[e]
+				next[j]++
+			}
 		}
-		index, value := m.Row(i)
-		for e, j := range index {
-			t.Index[next[j]], t.Value[next[j]] = int32(i), value[e]
-			next[j]++
-		}
-	}
-	return ctx.Err()
+	})
 }
 
 // At returns an entry of a matrix whose rows are in rising order.

@@ -36,7 +36,7 @@ func (s *springs) arrange(ctx context.Context, g *affinity.Graph, rows []int32) 
 	s.heavy.Start, s.light.Start = csr.Starts(heavySizes), csr.Starts(lightSizes)
 	if s.rest == nil {
 		memory.MakeRoom(8 * len(g.Index))
-		s.heavy, s.light, s.rest = *csr.New[float32](s.heavy.Start), *csr.New[float32](s.light.Start), make([]float32, n*pointSize)
+		s.heavy, s.light, s.rest = *csr.New[float32](s.heavy.Start), *csr.New[float32](s.light.Start), memory.Make[float32](n*pointSize)
 	}
 	return parallel.For(ctx, n, 512, func(lo, hi int) {
 		var keys []ranking.Key
@@ -80,11 +80,15 @@ func (s *springs) pull(out, y linalg.Matrix[float32], lo, hi int, allEdges bool)
 }
 
 func (s *springs) strain(y linalg.Matrix[float32], lo, hi int) (sum float64) {
-	sums := make([]float32, (hi-lo)*pointSize)
-	for _, edges := range []*affinity.Graph{&s.heavy, &s.light} {
-		strain(sums, y.Data, edges, lo)
-		for _, v := range sums {
-			sum += float64(v)
+	const together = 64
+	var space [together * pointSize]float32
+	for ; lo < hi; lo += together {
+		sums := space[:min(together, hi-lo)*pointSize]
+		for _, edges := range [...]*affinity.Graph{&s.heavy, &s.light} {
+			strain(sums, y.Data, edges, lo)
+			for at := 0; at < len(sums); at += pointSize {
+				sum += float64(sums[at])
+			}
 		}
 	}
 	return sum * math.Ln2

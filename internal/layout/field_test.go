@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -77,7 +78,9 @@ func gradientOf[T linalg.Float](f *forces[T], dims int) (gradient []float64) {
 }
 
 func treeForces(t *testing.T, f *treeField, y linalg.Matrix[float32]) *forces[float32] {
-	must(f.regroup(t.Context(), y, 0))
+	if err := f.arrange(t.Context(), f.p, f.rows); err != nil {
+		t.Fatal(err)
+	}
 	return must(f.forces(t.Context(), y))
 }
 
@@ -112,24 +115,28 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestTreeIsCloseToExact(t *testing.T) {
-	const n = 2051
+	checkTree(t, 2051, 1e-3, 1, 30)
+	checkTree(t, 9001, 1e-3, 1, 5) // dense enough for many distant bodies
+}
+
+func checkTree(t *testing.T, n int, spreads ...float64) {
 	d := newDescent(t, n, Student)
 	for dims := 1; dims <= 3; dims++ {
-		for _, spread := range []float64{1e-3, 1, 30} {
+		for _, spread := range spreads {
 			y := convert[float32](scatter(3, n, dims, spread), pointSize)
 			f := newTreeField(d.Joint, y, false)
 			got, want := treeForces(t, f, y), treeForces(t, newTreeField(d.Joint, y, true), y)
 			clear(got.attraction.Data)
 			clear(want.attraction.Data)
 			if gap := relativeGap(gradientOf(got, dims), gradientOf(want, dims)); !(gap < 0.02) {
-				t.Errorf("%d axes, spread %v: the repulsion is off by %g", dims, spread, gap)
+				t.Errorf("%d points on %d axes, spread %v: the repulsion is off by %g", n, dims, spread, gap)
 			}
-			for _, list := range f.lists {
+			for group, list := range f.lists {
 				var count float32
-				for _, node := range list {
+				for _, node := range slices.Concat(list, f.distant[group/groupSize]) {
 					count += f.tree.bodies[node][3]
 				}
-				if count != n {
+				if int(count) != n {
 					t.Fatalf("a list covers %v points", count)
 				}
 			}

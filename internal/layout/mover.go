@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
@@ -26,7 +27,7 @@ type mover[T linalg.Float] struct {
 type advancer[T linalg.Float] func(y, velocity, gain, attraction, repulsion []T, s *stride[T])
 
 func newMover[T linalg.Float](d *Descent, y linalg.Matrix[T], advance advancer[T]) *mover[T] {
-	m := &mover[T]{Descent: d, y: y, advance: advance, rows: ranking.Identity(y.Rows), velocity: make([]T, len(y.Data)), gain: make([]T, len(y.Data))}
+	m := &mover[T]{Descent: d, y: y, advance: advance, rows: ranking.Identity(y.Rows), velocity: memory.Make[T](len(y.Data)), gain: memory.Make[T](len(y.Data))}
 	fill(m.gain, 1)
 	if d.Model != Student {
 		for _, degree := range d.Joint.RowSums() {

@@ -83,7 +83,7 @@ func crowds(ctx context.Context, fixed linalg.Dense) (func(c *crowd, at []float6
 		for axis, v := range at {
 			target.lower[axis], target.upper[axis] = float32(v-reach), float32(v+reach)
 		}
-		c.nodes = t.list(c.nodes[:0], target)
+		c.nodes = t.list(c.nodes[:0], t.root(), target)
 		c.axes, c.counts = linalg.New[float64](len(at), len(c.nodes)), c.counts[:0]
 		for j, node := range c.nodes {
 			for axis := range at {

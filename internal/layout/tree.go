@@ -3,9 +3,9 @@ package layout
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
@@ -45,7 +45,7 @@ func newTree(n, dims int) *tree {
 		t.first = append(t.first, t.first[len(t.first)-1]+int32(count))
 	}
 	nodes := t.first[len(t.first)-1]
-	t.bodies, t.diagonals = make([]body, nodes), make([]float32, nodes)
+	t.bodies, t.diagonals = memory.Make[body](int(nodes)), memory.Make[float32](int(nodes))
 	return t
 }
 
@@ -156,45 +156,3 @@ func (t *tree) spread() (sum float32) {
 	}
 	return sum / root[3]
 }
-
-// list appends nodes that hold every point once, each so small or so far that
-// seen from anywhere in the target it acts as one body: its diagonal is under
-// angle·√(blur + d²).
-func (t *tree) list(nodes []int32, target box) []int32 {
-	const blur = 0.1 // the kernel is flat near zero, so a tiny node is one body from any distance
-	angle := float32(0.5)
-	if t.dims == 1 {
-		angle = 0.3 // on a line, the errors of all nodes lean the same way
-	}
-	cx, rx := (target.upper[0]+target.lower[0])/2, (target.upper[0]-target.lower[0])/2
-	cy, ry := (target.upper[1]+target.lower[1])/2, (target.upper[1]-target.lower[1])/2
-	cz, rz := (target.upper[2]+target.lower[2])/2, (target.upper[2]-target.lower[2])/2
-	// Level by level and without branches: whether a node opens cannot be predicted.
-	var space [2][512]int32
-	open, next := append(space[0][:0], 0), space[1][:0]
-	for level := t.top(); level > 0; level-- {
-		first, children := t.first[level], int32(t.width(level-1))
-		taken, opened := len(nodes), 0
-		nodes, next = lengthen(nodes, taken+len(open)), lengthen(next[:0], 2*len(open))
-		for _, j := range open {
-			b := &t.bodies[first+j]
-			dx, dy, dz := beyond(b[0]-cx, rx), beyond(b[1]-cy, ry), beyond(b[2]-cz, rz)
-			far := int(math.Float32bits(t.diagonals[first+j]-angle*angle*(blur+dx*dx+dy*dy+dz*dz)) >> 31)
-			nodes[taken], next[opened], next[opened+1] = first+j, 2*j, 2*j+1
-			taken, opened = taken+far, opened+2-2*far
-		}
-		if opened > 0 && next[opened-1] == children {
-			opened-- // the last node had one child
-		}
-		nodes, open, next = nodes[:taken], next[:opened], open
-	}
-	return append(nodes, open...)
-}
-
-// beyond returns max(0, |offset| − radius).
-func beyond(offset, radius float32) float32 {
-	gap := math.Float32frombits(math.Float32bits(offset)&^(1<<31)) - radius
-	return math.Float32frombits(uint32(max(0, int32(math.Float32bits(gap)))))
-}
-
-func lengthen(s []int32, n int) []int32 { return slices.Grow(s, n-len(s))[:n] }

@@ -3,6 +3,7 @@ package layout
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,8 +13,13 @@ import (
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
-// groupSize nearby points share one list of the bodies that repel them.
-const groupSize = 2 * lanes
+const (
+	// groupSize nearby points share one list of the bodies that repel them.
+	groupLevel, groupSize = 4, 2 * lanes
+	// As many groups make a region. The bodies far from it push all of a group's
+	// points alike, so a point's work does not grow with their number.
+	regionSize = groupSize * groupSize
+)
 
 // A treeField computes t-SNE's forces in up to three dimensions, in float32.
 // The repulsion is Barnes and Hut's, unless it is asked to be exact.
@@ -28,15 +34,17 @@ type treeField struct {
 	age         int       // in steps since the tree was built
 	builtSpread float32   // of the points at that time
 	lists       [][]int32 // by group
-	totals      []float64 // by group
+	distant     [][]int32 // by region
+	totals      []float64 // by region
 	out         forces[float32]
 }
 
 func newTreeField(p *affinity.Graph, y linalg.Matrix[float32], exact bool) *treeField {
-	groups := parallel.Blocks(y.Rows, groupSize)
+	groups, regions := parallel.Blocks(y.Rows, groupSize), parallel.Blocks(y.Rows, regionSize)
 	f := &treeField{
 		p: p, rows: ranking.Identity(y.Rows), exact: exact,
-		tree: newTree(y.Rows, y.Cols), lists: make([][]int32, groups), totals: make([]float64, groups), out: newForces(y),
+		tree: newTree(y.Rows, y.Cols), lists: make([][]int32, groups), distant: make([][]int32, regions),
+		totals: make([]float64, regions), out: newForces(y),
 	}
 	if exact {
 		points := ranking.Identity(y.Rows)
@@ -84,14 +92,11 @@ func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forc
 		f.age, f.builtSpread = 0, f.tree.spread()
 	}
 	f.age, f.calls = f.age+1, f.calls+1
-	err := parallel.For(ctx, y.Rows, 16*groupSize, func(lo, hi int) {
-		for at := lo; at < hi; at += groupSize {
-			list, rows := &f.lists[at/groupSize], f.tree.order[at:min(at+groupSize, hi)]
-			if rebuild {
-				*list = f.tree.list((*list)[:0], boxAround(y, rows))
-			}
-			f.totals[at/groupSize] = f.repel(at, rows, *list)
+	err := parallel.For(ctx, y.Rows, regionSize, func(lo, hi int) {
+		if rebuild {
+			f.makeLists(y, lo, hi)
 		}
+		f.totals[lo/regionSize] = f.repel(lo, hi)
 		f.pull(f.out.attraction, y, lo, hi, allEdges)
 	})
 	// Points very far apart could leave less than the rounding of their own terms.
@@ -100,19 +105,44 @@ func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forc
 	return &f.out, err
 }
 
-// repel sets the repulsion on a group's rows, which lie in the tree from the
-// given place on, and returns their part of q's total.
-func (f *treeField) repel(place int, rows, list []int32) (total float64) {
-	var targets, sums bodyLanes
-	for lane := range rows {
-		b := &f.tree.bodies[place+lane]
-		targets[0][lane], targets[1][lane], targets[2][lane] = b[0], b[1], b[2]
+// makeLists makes those of the region at places lo to hi of the tree.
+func (f *treeField) makeLists(y linalg.Matrix[float32], lo, hi int) {
+	t, distant, near := f.tree, &f.distant[lo/regionSize], f.tree.root()
+	if len(f.distant) > 1 && t.dims > 1 { // on a line the lists are short anyway
+		reach := 64 * slices.Max(t.diagonals[t.first[groupLevel]:][lo/groupSize:parallel.Blocks(hi, groupSize)])
+		*distant, near = t.divide((*distant)[:0], boxAround(y, t.order[lo:hi]), reach)
 	}
-	repel(&sums, &targets, f.tree.bodies, list, f.tree.dims)
-	for lane, i := range rows {
-		out := (*body)(f.out.repulsion.Data[int(i)*pointSize:])
-		out[0], out[1], out[2] = sums[0][lane], sums[1][lane], sums[2][lane]
-		total += float64(sums[3][lane]) - 1 // less the point itself
+	for at := lo; at < hi; at += groupSize {
+		list := &f.lists[at/groupSize]
+		*list = t.list((*list)[:0], near, boxAround(y, t.order[at:min(at+groupSize, hi)]))
+	}
+}
+
+// repel sets the repulsion on a region's points, and returns their part of q's total.
+func (f *treeField) repel(lo, hi int) (total float64) {
+	t := f.tree
+	var far, near bodyLanes
+	if distant := f.distant[lo/regionSize]; len(distant) > 0 {
+		t.push(&far, t.bodies[t.first[groupLevel]:][lo/groupSize:parallel.Blocks(hi, groupSize)], distant)
+	}
+	for at, g := lo, 0; at < hi; at, g = at+groupSize, g+1 {
+		end := min(at+groupSize, hi)
+		t.push(&near, t.bodies[at:end], f.lists[at/groupSize])
+		for lane, i := range t.order[at:end] {
+			out := (*body)(f.out.repulsion.Data[int(i)*pointSize:])
+			out[0], out[1], out[2] = near[0][lane]+far[0][g], near[1][lane]+far[1][g], near[2][lane]+far[2][g]
+			total += float64(near[3][lane]+far[3][g]) - 1 // less the point itself
+		}
 	}
 	return total
+}
+
+// push sets the sums for up to groupSize targets, from the listed nodes.
+func (t *tree) push(sums *bodyLanes, targets []body, nodes []int32) {
+	var byAxis bodyLanes
+	for lane := range targets {
+		b := &targets[lane]
+		byAxis[0][lane], byAxis[1][lane], byAxis[2][lane] = b[0], b[1], b[2]
+	}
+	repel(sums, &byAxis, t.bodies, nodes, t.dims)
 }

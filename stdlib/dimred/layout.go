@@ -77,6 +77,7 @@ func newAtlas(ctx context.Context, in input, metric Metric, seed int) (a atlas, 
 	if in.sparse != nil {
 		a.rows = in.sparse.Clone().Samples()
 	} else if metric != Precomputed {
+		memory.MakeRoom(8 * in.Rows * in.Cols)
 		a.rows.Dense = linalg.New[float64](in.Rows, in.Cols)
 		err = parallel.For(ctx, in.Rows, parallel.Grain(in.Cols), func(lo, hi int) {
 			linalg.Copy(a.rows.RowRange(lo, hi), in.RowRange(lo, hi))
