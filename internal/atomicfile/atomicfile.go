@@ -4,12 +4,14 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // WriteFile replaces the file at path with data, as Write does.
@@ -82,10 +84,11 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 		// Undoes the umask. Some file systems have no permissions to set.
 		_ = temp.Chmod(mode)
 	}
-	if err := fillBuffered(temp, fill); err != nil {
+	synced := &syncingFile{file: temp}
+	if err := fillBuffered(synced, fill); err != nil {
 		return err
 	}
-	if err := temp.Sync(); err != nil {
+	if err := synced.finish(); err != nil {
 		return err
 	}
 	if err := temp.Close(); err != nil {
@@ -94,7 +97,35 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	return os.Rename(name, path)
 }
 
-func fillBuffered(f *os.File, fill func(io.Writer) error) error {
+// A syncingFile sends a long file to the disk while the rest is being made.
+type syncingFile struct {
+	file    *os.File
+	pending int        // bytes since the last Sync began
+	syncing sync.Mutex // guards err
+	err     error
+}
+
+func (s *syncingFile) Write(data []byte) (int, error) {
+	if s.pending += len(data); s.pending > 4<<20 && s.syncing.TryLock() {
+		s.pending = 0
+		go s.syncAndUnlock()
+	}
+	return s.file.Write(data)
+}
+
+func (s *syncingFile) syncAndUnlock() {
+	defer s.syncing.Unlock()
+	s.err = cmp.Or(s.err, s.file.Sync())
+}
+
+// finish returns once all is on the disk.
+func (s *syncingFile) finish() error {
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+	return cmp.Or(s.err, s.file.Sync())
+}
+
+func fillBuffered(f io.Writer, fill func(io.Writer) error) error {
 	w := bufio.NewWriterSize(f, 1<<16)
 	if err := fill(w); err != nil {
 		return err

@@ -1,7 +1,10 @@
 package column
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,27 +24,37 @@ func AppendNumber(text []byte, v float64) []byte {
 		return text
 	case size != 0 && size < 1e-5 || size >= 1e15:
 		return strconv.AppendFloat(text, v, 'e', -1, 64)
-	case size > 0 && size < 1e9:
+	case size < 1e8:
 		// Most data has few decimals. No other spelling of up to 15 digits gives the same number.
 		if millionths := int64(size*1e6 + 0.5); float64(millionths)/1e6 == size {
-			return appendMillionths(text, v < 0, uint64(millionths))
+			return appendMillionths(text, math.Float64bits(v)>>63, uint64(millionths))
 		}
 	}
 	return strconv.AppendFloat(text, v, 'f', -1, 64)
 }
 
-func appendMillionths(text []byte, negative bool, millionths uint64) []byte {
-	if negative {
-		text = append(text, '-')
-	}
-	text = strconv.AppendUint(text, millionths/1e6, 10)
-	if millionths%1e6 != 0 {
-		text = append(text, '.')
-	}
-	for rest := millionths % 1e6; rest != 0; rest = rest % 1e5 * 10 {
-		text = append(text, '0'+byte(rest/1e5))
-	}
-	return text
+// appendMillionths stores eight digits at a time, and keeps those that it needs.
+// Branches on the sign and the lengths would be mispredicted.
+func appendMillionths(text []byte, negative, millionths uint64) []byte {
+	const zeros = 0x3030303030303030
+	whole, fraction := millionths/1e6, eightDigits(millionths%1e6)>>16
+	text = slices.Grow(text, 24)
+	space, digits := text[len(text):][:24], eightDigits(whole)
+	space[0] = '-'
+	leading := bits.TrailingZeros64(digits|1<<56) / 8
+	binary.LittleEndian.PutUint64(space[negative:], (digits|zeros)>>(8*leading&63))
+	end := int(negative) + 8 - leading
+	binary.LittleEndian.PutUint64(space[end:], (fraction|zeros)<<8|'.')
+	return text[:len(text)+end+(bits.Len64(fraction<<8)+7)/8]
+}
+
+// eightDigits returns the digits of a number below 1e8, one in each byte, from the first.
+func eightDigits(n uint64) uint64 {
+	x := n/1e4 | n%1e4<<32
+	high := x * 10486 >> 20 & 0x7f0000007f // each half over 100
+	x = high | (x-100*high)<<16
+	high = x * 103 >> 10 & 0xf000f000f000f // each quarter over 10
+	return high | (x-10*high)<<8
 }
 
 // IsCode reports digits whose spelling a float64 would lose: a postcode with a

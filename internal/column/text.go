@@ -77,6 +77,9 @@ func (t *Text) Compact() *Text {
 			renumbered[code], values = int32(len(values)), append(values, t.Values[code])
 		}
 	}
+	if len(values) == len(t.Values) {
+		return t
+	}
 	return &Text{Codes: Spread(t, renumbered), Values: values}
 }
 
@@ -87,7 +90,8 @@ type Builder struct {
 	Codes   []int32
 
 	values  []string
-	index   map[string]int32
+	index   index
+	unique  bool // values hardly repeat, so looking them up would cost more than it saves
 	lookups int
 	arena   strings.Builder // spares each value an allocation of its own
 }
@@ -110,10 +114,14 @@ func pad[T any](values []T, rows int, none T) []T {
 	return values
 }
 
+// Known returns the code of a value that was added, and otherwise 0, as for
+// empty text. It changes nothing, so many goroutines may call it.
+func (b *Builder) Known(text []byte) int32 { return b.index.find(text) }
+
 // Code returns the code of a value, adding it if it is new.
 func (b *Builder) Code(text string) int32 {
 	b.lookups++
-	if code, ok := b.index[text]; ok || text == "" {
+	if code := b.index.find([]byte(text)); code != 0 || text == "" {
 		return code
 	}
 	return b.add(text)
@@ -122,7 +130,7 @@ func (b *Builder) Code(text string) int32 {
 // CodeOfBytes is Code for text that the caller will overwrite.
 func (b *Builder) CodeOfBytes(text []byte) int32 {
 	b.lookups++
-	if code, ok := b.index[string(text)]; ok || len(text) == 0 {
+	if code := b.index.find(text); code != 0 || len(text) == 0 {
 		return code
 	}
 	if room := b.arena.Cap(); room-b.arena.Len() < len(text) {
@@ -135,19 +143,18 @@ func (b *Builder) CodeOfBytes(text []byte) int32 {
 
 func (b *Builder) add(text string) int32 {
 	if b.values == nil {
-		b.values, b.index = []string{""}, make(map[string]int32)
+		b.values = []string{""}
 	}
 	code := int32(len(b.values))
 	if len(b.values) == cap(b.values) {
 		b.values = slices.Grow(b.values, len(b.values)) // append would copy a long list five times over
 	}
 	b.values = append(b.values, text)
-	// Where values hardly repeat, looking them up costs more than it saves.
-	if code == 1<<15 && b.lookups < 1<<15+1<<11 {
-		b.index = nil
+	if code == 1<<15 && max(b.lookups, len(b.Codes)) < 1<<15+1<<11 {
+		b.index, b.unique = index{}, true
 	}
-	if b.index != nil {
-		b.index[text] = code
+	if !b.unique {
+		b.index.add(text, code)
 	}
 	return code
 }

@@ -61,7 +61,7 @@ func GivesBack(ctx context.Context, columns []column.Column, text io.Reader, sep
 	}
 	read, err := d.finish(ctx, Options{})
 	return err == nil && read.Rows == rows && slices.EqualFunc(read.Columns, columns, func(a, b column.Column) bool {
-		for row := 0; b.Text != nil && row < rows; row++ {
+		for row := 0; b.Text != nil && a.Text != b.Text && row < rows; row++ {
 			if a.Text.At(row) != b.Text.At(row) {
 				return false
 			}

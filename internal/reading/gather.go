@@ -32,6 +32,7 @@ type gatherer struct {
 	evidence marks
 	mark     byte   // the decimal mark of plain numbers; 0 admits only whole ones
 	plain    []bool // which columns are parsed on the spot
+	builders []column.Builder
 }
 
 // piece is some whole lines, and what they hold.
@@ -47,10 +48,13 @@ type piece struct {
 // part is a piece's share of a column.
 type part struct {
 	numbers   []float64 // if the column is plain
-	cells     [][]byte  // if not
+	codes     []int32   // if not; unknown for a value that the builder lacked
+	fresh     [][]byte  // those values
 	needsText bool      // a cell is no plain number
 	bare      bool      // a cell is not in quotes
 }
+
+const unknown = -1
 
 func newGatherer(l layout, d dialect, o Options) *gatherer {
 	g := &gatherer{dialect: d, layout: l, options: o, plain: make([]bool, len(l.names))}
@@ -91,7 +95,7 @@ func (g *gatherer) gather(ctx context.Context, s *stream) (*draft, error) {
 	}
 	d := g.layout.draft()
 	d.separator, d.evidence, d.records = g.separator, g.evidence, g.exact
-	builders := make([]column.Builder, len(g.plain))
+	g.builders = make([]column.Builder, len(g.plain))
 	var pieces []*piece
 	for size := min(batchBytes, 2*int(s.file.Size())+1<<12); !s.ended || len(s.window) > 0; size = batchBytes {
 		if err := s.fill(max(size, 2*len(s.window))); err != nil {
@@ -119,18 +123,18 @@ func (g *gatherer) gather(ctx context.Context, s *stream) (*draft, error) {
 		if err := parallel.For(ctx, count, 1, func(k, _ int) { batch[k].err = g.parse(batch[k]) }); err != nil {
 			return nil, err
 		}
-		if err := g.store(ctx, d, builders, batch, share); err != nil {
+		if err := g.store(ctx, d, batch, share); err != nil {
 			return nil, err
 		}
 		if err := progress.Report(ctx, "reading", int(100*share), 100); err != nil {
 			return nil, err
 		}
 	}
-	return d, g.complete(d, builders, pieces)
+	return d, g.complete(d, pieces)
 }
 
 // complete gives the draft its columns, or finds that some must be read again.
-func (g *gatherer) complete(d *draft, builders []column.Builder, pieces []*piece) (err error) {
+func (g *gatherer) complete(d *draft, pieces []*piece) (err error) {
 	if d.Rows = len(d.Lines); d.comments != nil {
 		d.leaveOut(locale.Text("Skipped %s: comments."), lineList(d.comments, func(line int32) int { return int(line) }))
 	}
@@ -138,14 +142,14 @@ func (g *gatherer) complete(d *draft, builders []column.Builder, pieces []*piece
 		if slices.ContainsFunc(pieces, func(p *piece) bool { return p.columns[j].needsText }) {
 			g.plain[j], err = false, errNeedsText
 		}
-		d.Columns = append(d.Columns, builders[j].Column(name, d.Rows))
+		d.Columns = append(d.Columns, g.builders[j].Column(name, d.Rows))
 		d.literal = append(d.literal, g.exact && all(pieces, func(p *piece) bool { return !p.columns[j].bare }))
 	}
 	return err
 }
 
 // store adds the pieces to the builders, which with them hold the given share of the file.
-func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builder, pieces []*piece, share float64) error {
+func (g *gatherer) store(ctx context.Context, d *draft, pieces []*piece, share float64) error {
 	rows := len(d.Lines)
 	for _, p := range pieces {
 		if p.err != nil {
@@ -157,7 +161,7 @@ func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builde
 	room := cap(d.Lines)
 	if rows > room {
 		room = rows + rows/4
-		if expected := int(1.05 * float64(rows) / max(share, 1e-3)); checkSize(expected, len(builders)) == nil {
+		if expected := int(1.05 * float64(rows) / max(share, 1e-3)); checkSize(expected, len(g.builders)) == nil {
 			room = max(expected, rows)
 		}
 	}
@@ -165,19 +169,25 @@ func (g *gatherer) store(ctx context.Context, d *draft, builders []column.Builde
 	for _, p := range pieces {
 		d.Lines, d.short, d.comments = append(d.Lines, p.lines...), append(d.short, p.short...), append(d.comments, p.comments...)
 	}
-	return parallel.For(ctx, len(builders), 1+len(builders)/16, func(lo, hi int) {
+	return parallel.For(ctx, len(g.builders), 1+len(g.builders)/16, func(lo, hi int) {
 		for j := lo; j < hi; j++ {
-			b := &builders[j]
+			b := &g.builders[j]
 			for _, p := range pieces {
 				if g.plain[j] {
 					b.Numbers = append(reserve(b.Numbers, room), p.columns[j].numbers...)
 					continue
 				}
-				codes := reserve(b.Codes, room)
-				for _, cell := range p.columns[j].cells {
-					codes = append(codes, b.CodeOfBytes(cell))
+				codes, fresh := p.columns[j].codes, p.columns[j].fresh
+				if b.Codes = reserve(b.Codes, room); len(fresh) == 0 {
+					b.Codes = append(b.Codes, codes...)
+					continue
 				}
-				b.Codes = codes
+				for _, code := range codes {
+					if code == unknown {
+						code, fresh = b.CodeOfBytes(fresh[0]), fresh[1:]
+					}
+					b.Codes = append(b.Codes, code)
+				}
 			}
 		}
 	})
@@ -241,15 +251,14 @@ func (g *gatherer) parse(p *piece) error {
 // there were, whether any held something, and the first that had no column.
 func (g *gatherer) parseRow(p *piece) (fields int, filled bool, extra string) {
 	for last := false; !last; fields++ {
-		if before := fields; fields < len(g.plain) && g.plain[fields] {
-			fields, last = g.takeNumbers(p, fields)
-			if filled = filled || fields > before; last {
-				break
-			}
+		before := fields
+		fields, last = g.takeUsual(p, fields)
+		if filled = filled || fields > before; last {
+			break
 		}
 		var cell []byte
 		cell, last = p.field()
-		filled = filled || g.exact && p.wasQuoted || len(cell) > 0 && (cell[0]-'!' < 0x5e || trim(string(cell)) != "")
+		filled = filled || g.exact && p.wasQuoted || len(cell) > 0 && isFilledBytes(cell)
 		if fields < len(p.columns) {
 			g.addCell(p, fields, cell)
 		} else if extra == "" {
@@ -259,13 +268,23 @@ func (g *gatherer) parseRow(p *piece) (fields int, filled bool, extra string) {
 	return fields, filled, extra
 }
 
-// takeNumbers takes plain numbers for column j and those after it, for as long
-// as there are any. It returns the next column, and whether the record has ended.
-func (g *gatherer) takeNumbers(p *piece, j int) (next int, last bool) {
+// takeUsual takes plain numbers, and short known values that stand bare, for column
+// j and those after it, for as long as there are any. It returns the next column,
+// and whether the record has ended.
+func (g *gatherer) takeUsual(p *piece, j int) (next int, last bool) {
 	data, pos, plain, mark := p.data, p.pos, g.plain, g.mark
 	columns, separator, simple := p.columns[:len(plain)], g.separator[0], len(g.separator) == 1 && g.separator != " "
-	for ; j < len(plain) && plain[j] && !last; j++ {
-		v, n := scanNumber(data[pos:], mark)
+	for ; j < len(plain) && !last; j++ {
+		var v float64
+		var code int32
+		var n int
+		if plain[j] {
+			v, n = scanNumber(data[pos:], mark)
+		} else if cell := bareCell(data[pos:], separator); len(cell) > 0 && simple && isFilledBytes(cell) {
+			if code = g.builders[j].Known(cell); code != 0 {
+				n = len(cell)
+			}
+		}
 		if n == 0 {
 			break
 		}
@@ -277,16 +296,30 @@ func (g *gatherer) takeNumbers(p *piece, j int) (next int, last bool) {
 		} else {
 			break
 		}
-		columns[j].numbers = append(columns[j].numbers, v)
+		if c := &columns[j]; plain[j] {
+			c.numbers = append(c.numbers, v)
+		} else {
+			c.codes, c.bare = append(c.codes, code), true
+		}
 	}
 	p.pos = pos
 	return j, last
 }
 
+// isFilledBytes is isFilled for an untrimmed cell that has bytes. No blank starts
+// with a printable ASCII byte, or with the first byte of most Chinese characters.
+func isFilledBytes(cell []byte) bool {
+	return cell[0]-'!' < 0x5e || cell[0]-0xe4 < 6 || trim(string(cell)) != ""
+}
+
 func (g *gatherer) addCell(p *piece, j int, cell []byte) {
 	c := &p.columns[j]
 	if !g.plain[j] {
-		c.cells, c.bare = append(c.cells, cell), c.bare || !p.wasQuoted
+		code := g.builders[j].Known(cell)
+		if code == 0 && len(cell) > 0 {
+			code, c.fresh = unknown, append(c.fresh, cell)
+		}
+		c.codes, c.bare = append(c.codes, code), c.bare || !p.wasQuoted
 		return
 	}
 	v, ok := g.plainNumber(cell)
@@ -297,7 +330,9 @@ func (g *gatherer) addCell(p *piece, j int, cell []byte) {
 func (p *piece) truncate(rows int) {
 	for j := range p.columns {
 		c := &p.columns[j]
-		c.numbers, c.cells = c.numbers[:min(rows, len(c.numbers))], c.cells[:min(rows, len(c.cells))]
+		kept := min(rows, len(c.codes))
+		c.fresh = c.fresh[:len(c.fresh)-count(c.codes[kept:], func(code int32) bool { return code == unknown })]
+		c.numbers, c.codes = c.numbers[:min(rows, len(c.numbers))], c.codes[:kept]
 	}
 	p.lines = p.lines[:rows]
 }

@@ -18,11 +18,19 @@ func scanNumber(text []byte, mark byte) (v float64, n int) {
 	if len(text) == 0 {
 		return 0, 0
 	}
-	start := 0
-	if text[0] == '-' {
-		start = 1
-	}
+	// The sign is a coin toss, so nothing branches on it.
+	start := int((uint64(text[0]^'-') - 1) >> 63)
 	sign := uint64(start) << 63
+	// Most numbers have under eight digits on either side of the mark, and no exponent.
+	if len(text) >= 18 && mark != 0 {
+		whole, count := leadingDigits(text[start:])
+		if at := start + count; count > 0 && count < 8 && text[at] == mark && whole >= leastWithDigits[count] {
+			fraction, decimals := leadingDigits(text[at+1:])
+			if n = at + 1 + decimals; decimals < 8 && text[n]|0x20 != 'e' {
+				return float64(int64(whole*wholeTens[decimals]+fraction)) / signedTens[start][decimals], n
+			}
+		}
+	}
 	mantissa, n := scanDigits(text, start, 0)
 	digits, exponent := n-start, 0
 	if digits > column.MaxExactDigits || mantissa < leastWithDigits[digits] {
@@ -60,19 +68,23 @@ func scanNumber(text []byte, mark byte) (v float64, n int) {
 	return math.Float64frombits(math.Float64bits(v) | sign), n
 }
 
-// scanDigits appends the digits at text[at:] to a number, and returns where
-// they end. It takes eight bytes at a time: a loop over single bytes would
-// mispredict the end of nearly every number.
+// ones has a 1 in each byte.
+const ones = 0x0101010101010101
+
+// leadingDigits returns the value and the number of the digits that start the
+// next eight bytes. A loop over single bytes would mispredict the end of nearly
+// every number.
+func leadingDigits(text []byte) (value uint64, count int) {
+	x := binary.LittleEndian.Uint64(text) ^ '0'*ones
+	width := bits.TrailingZeros64((x+(0x80-10)*ones|x)&(0x80*ones)) &^ 7
+	return ((x << uint(64-width) * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff) * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32, width / 8
+}
+
+// scanDigits appends the digits at text[at:] to a number, and returns where they end.
 func scanDigits(text []byte, at int, number uint64) (_ uint64, end int) {
-	const ones = 0x0101010101010101
 	for at+8 <= len(text) {
-		x := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
-		count := bits.TrailingZeros64((x+(0x80-10)*ones|x)&(0x80*ones)) / 8
-		x <<= uint(64 - 8*count)
-		x = (x*10 + x>>8) & 0x00ff00ff00ff00ff
-		x = (x*100 + x>>16) & 0x0000ffff0000ffff
-		x = (x*10000 + x>>32) & 0xffffffff
-		number, at = number*powersOfFive[count]<<uint(count)+x, at+count
+		x, count := leadingDigits(text[at:])
+		number, at = number*wholeTens[count]+x, at+count
 		if count < 8 {
 			return number, at
 		}
@@ -82,6 +94,11 @@ func scanDigits(text []byte, at int, number uint64) (_ uint64, end int) {
 	}
 	return number, at
 }
+
+var (
+	wholeTens  = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+	signedTens = [2][8]float64{{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}, {-1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7}}
+)
 
 // leastWithDigits is the least number of each length that has no leading zero.
 var leastWithDigits = [column.MaxExactDigits + 1]uint64{0, 0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}

@@ -2,7 +2,9 @@ package reading
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 )
 
 // scanner splits delimited text into fields. encoding/csv does not serve: it
@@ -65,6 +67,24 @@ func (s *scanner) field() (field []byte, last bool) {
 			return data[start:at], s.passDelimiter()
 		}
 	}
+}
+
+// bareCell returns the text before the next separator or control character, if that
+// is under 16 bytes, and has no quote or blank that field would remove.
+func bareCell(text []byte, separator byte) []byte {
+	if len(text) < 16 || text[0] <= '"' {
+		return nil
+	}
+	before := func(x uint64) int {
+		y := x ^ ones*uint64(separator)
+		return bits.TrailingZeros64(((x-' '*ones)&^x|(y-ones)&^y)&(0x80*ones)) / 8
+	}
+	n := before(binary.LittleEndian.Uint64(text))
+	n += n / 8 * before(binary.LittleEndian.Uint64(text[8:]))
+	if n == 0 || n == 16 || text[n-1] == ' ' {
+		return nil
+	}
+	return text[:n]
 }
 
 // quoted reads a field in quotes. If more text follows the closing quote on the

@@ -70,7 +70,7 @@ func (d delimited) header() (text []byte) {
 	return text
 }
 
-func (d delimited) appendRow(text []byte, row int) []byte {
+func (d *delimited) appendRow(text []byte, row int) []byte {
 	if d.isBlank(row) && (!d.exact || d.table[0].IsNumeric()) {
 		text = append(text, reading.BlankRowMark...)
 	}
@@ -78,12 +78,12 @@ func (d delimited) appendRow(text []byte, row int) []byte {
 		switch c := &d.table[j]; {
 		case c.Text != nil && (c.Numbers == nil || !c.HasNumber(row)):
 			text = append(text, d.spelled[j][c.Text.Codes[row]]...)
-		case math.IsInf(c.Numbers[row], 1):
-			text = append(text, "Inf"...)
-		case math.IsInf(c.Numbers[row], -1):
-			text = append(text, column.Guard("-Inf")...)
-		default:
+		case !(math.Abs(c.Numbers[row]) > math.MaxFloat64):
 			text = column.AppendNumber(text, c.Numbers[row])
+		case c.Numbers[row] > 0:
+			text = append(text, "Inf"...)
+		default:
+			text = append(text, column.Guard("-Inf")...)
 		}
 		text = append(text, d.separator)
 	}

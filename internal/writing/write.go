@@ -26,7 +26,12 @@ type table []column.Column
 func (t table) rows() int { return t[0].Len() }
 
 func (t table) isBlank(row int) bool {
-	return !slices.ContainsFunc(t, func(c column.Column) bool { return !c.IsMissing(row) })
+	for j := range t {
+		if !t[j].IsMissing(row) {
+			return false
+		}
+	}
+	return true
 }
 
 var formats = map[string]struct {
