@@ -30,8 +30,10 @@ func init() {
 			func(_ *mat.Dense, S *mat.SymDense) { new(mat.Cholesky).Factorize(S) }),
 		gonumRow("mat-inverse", "Inverse", square, "np.linalg.inv(X)", "new(mat.Dense).Inverse(X)",
 			func(X *mat.Dense, _ *mat.SymDense) { _ = new(mat.Dense).Inverse(X) }),
-		gonumRow("mat-solve", "Solve", square, "np.linalg.solve(X, S)", "new(mat.Dense).Solve(X, S)",
-			func(X *mat.Dense, S *mat.SymDense) { _ = new(mat.Dense).Solve(X, S) }),
+		gonumRow("mat-solve", "Solve", square, "np.linalg.solve(X, S)", "new(mat.Dense).Solve(X, mat.NewDense(1300, 1300, S.RawSymmetric().Data))",
+			func(X *mat.Dense, S *mat.SymDense) {
+				_ = new(mat.Dense).Solve(X, mat.NewDense(1300, 1300, S.RawSymmetric().Data))
+			}),
 		gonumRow("mat-mul", "Mul", larger, "X @ X", "new(mat.Dense).Mul(X, X)",
 			func(X *mat.Dense, _ *mat.SymDense) { new(mat.Dense).Mul(X, X) }),
 		gonumRow("mat-eigen", "mat.Eigen", factors(400, 400), "np.linalg.eig(X)[1].real", "new(mat.Eigen).Factorize(X, mat.EigenRight)",

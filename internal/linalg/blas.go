@@ -15,7 +15,10 @@ var BLAS blas.Float64 = fastBLAS{}
 
 // fastBLAS leaves to gonum the calls that are too small to gain, which so keep
 // gonum's last digits, and those with bad arguments, which so get its panics.
-type fastBLAS struct{ gonum.Implementation }
+type fastBLAS struct {
+	gonum.Implementation
+	alone bool // it works inside a parallel loop
+}
 
 // The least numbers of multiplications that are taken from gonum.
 const (

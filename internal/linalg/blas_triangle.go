@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"gonum.org/v1/gonum/blas"
+
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // The BLAS routines on triangles cut them in two. That leaves two smaller
@@ -102,7 +104,7 @@ func (f fastBLAS) Dtrmm(s blas.Side, ul blas.Uplo, t blas.Transpose, d blas.Diag
 	}
 	recurse := func(p trianglePart) { f.Dtrmm(s, ul, t, d, p.b.Rows, p.b.Cols, alpha, p.a, lda, p.b.Data, ldb) }
 	recurse(cut.dependent)
-	cut.couple(alpha, 1)
+	f.couple(cut, alpha, 1)
 	recurse(cut.free)
 }
 
@@ -112,11 +114,27 @@ func (f fastBLAS) Dtrsm(s blas.Side, ul blas.Uplo, t blas.Transpose, d blas.Diag
 		f.Implementation.Dtrsm(s, ul, t, d, m, n, alpha, a, lda, b, ldb)
 		return
 	}
+	// The right-hand sides are independent. Shared out, they keep every core busy on the tiny triangles too.
+	if sides, size := n, m; !f.alone {
+		if !cut.left {
+			sides, size = m, n
+		}
+		if sides >= 192 && size*size*sides > 4*worthSharing {
+			_ = parallel.For(context.Background(), sides, evenStep(sides, min(sides/2+1, 192), 12), func(lo, hi int) {
+				if cut.left {
+					fastBLAS{alone: true}.Dtrsm(s, ul, t, d, m, hi-lo, alpha, a, lda, b[lo:], ldb)
+				} else {
+					fastBLAS{alone: true}.Dtrsm(s, ul, t, d, hi-lo, n, alpha, a, lda, b[lo*ldb:], ldb)
+				}
+			})
+			return
+		}
+	}
 	recurse := func(p trianglePart, alpha float64) {
 		f.Dtrsm(s, ul, t, d, p.b.Rows, p.b.Cols, alpha, p.a, lda, p.b.Data, ldb)
 	}
 	recurse(cut.free, alpha)
-	cut.couple(-1, alpha)
+	f.couple(cut, -1, alpha)
 	recurse(cut.dependent, 1)
 }
 
@@ -165,10 +183,14 @@ func cutTriangle(s blas.Side, ul blas.Uplo, t blas.Transpose, d blas.Diag, m, n 
 
 // couple sets the dependent half of b to beta times itself, plus alpha times the
 // product of the rectangle and the free half.
-func (cut triangleCut) couple(alpha, beta float64) {
-	if cut.left {
-		multiply(alpha, cut.rectangle, cut.free.b.view(), beta, cut.dependent.b)
+func (f fastBLAS) couple(cut triangleCut, alpha, beta float64) {
+	a, b := cut.rectangle, cut.free.b.view()
+	if !cut.left {
+		a, b = b, a
+	}
+	if f.alone {
+		GemmSerial(alpha, a, b, beta, cut.dependent.b)
 	} else {
-		multiply(alpha, cut.free.b.view(), cut.rectangle, beta, cut.dependent.b)
+		multiply(alpha, a, b, beta, cut.dependent.b)
 	}
 }

@@ -273,3 +273,44 @@ func TestWholeSVDOfThinMatrices(t *testing.T) {
 		}
 	}
 }
+
+func TestConditionsMatchGonum(t *testing.T) {
+	const n = 203
+	ours, work, iwork := LAPACK(t.Context), make([]float64, 4*n), make([]int, n)
+	for name, diagonal := range map[string]float64{"usual": 9, "poor": 1, "overflowing": 1e-3, "singular": 0} {
+		factors := random[float64](newRandom(5), n, n)
+		for i := range n {
+			factors.Set(i, i, diagonal)
+		}
+		for _, condition := range []func(l lapack.Float64) float64{
+			func(l lapack.Float64) float64 {
+				return l.Dgecon(lapack.MaxColumnSum, n, factors.Data, n, 7, work, iwork)
+			},
+			func(l lapack.Float64) float64 { return l.Dgecon(lapack.MaxRowSum, n, factors.Data, n, 7, work, iwork) },
+			func(l lapack.Float64) float64 { return l.Dpocon(blas.Upper, n, factors.Data, n, 7, work, iwork) },
+		} {
+			if got, want := condition(ours), condition(gonum.Implementation{}); !(math.Abs(got-want) <= 1e-9*want) {
+				t.Errorf("%s: got %g, want %g", name, got, want)
+			}
+		}
+	}
+}
+
+func TestManyRightHandSidesMatchGonum(t *testing.T) {
+	const size, sides = 190, 401
+	a := random[float64](newRandom(6), size, size)
+	for i := range size {
+		a.Set(i, i, size)
+	}
+	for side, shape := range map[blas.Side][2]int{blas.Left: {size, sides}, blas.Right: {sides, size}} {
+		for _, transpose := range []blas.Transpose{blas.NoTrans, blas.Trans} {
+			got := random[float64](newRandom(7), shape[0], shape[1])
+			want := Clone(got)
+			BLAS.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, size, got.Data, got.Stride)
+			gonumblas.Implementation{}.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, size, want.Data, got.Stride)
+			if d := difference(got, want); !(d < 1e-14) {
+				t.Errorf("side %c, transpose %c: off by %g", side, transpose, d)
+			}
+		}
+	}
+}

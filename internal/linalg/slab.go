@@ -1,6 +1,9 @@
 package linalg
 
-import "context"
+import (
+	"context"
+	"math/bits"
+)
 
 // slab is a product of small depth, with room to pack its operands.
 type slab[T Float] struct {
@@ -75,7 +78,7 @@ func (s *slab[T]) multiplySymmetric() {
 // those rows of a and columns of b.
 func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
 	k, c, depth := s.kernels, s.c, s.depth()
-	panel := k.Panel()
+	panel, perLanes := k.Panel(), bits.TrailingZeros(uint(k.Lanes))
 	for i := i0; i < i1; i += k.Rows {
 		rows := min(k.Rows, i1-i)
 		strip := a.data[a.offset(i-i0):]
@@ -86,12 +89,13 @@ func (s *slab[T]) multiplyBlock(a, b strips[T], i0, i1, j0, j1 int) {
 			last.copyTo(k, padded.RowRange(0, rows))
 			strip, aRow, aDepth = padded.Data, depth, 1
 		}
-		first := max(j0, roundDown(s.firstColumn(i), k.Lanes))
-		for j, cols := first, 0; j < j1; j += cols {
-			cols = min(panel-(j-j0)%panel, j1-j)
-			tile := k.Tiles[(cols-1)/k.Lanes]
-			bPanel := &b.data[b.offset(j-j0)]
-			if rows == k.Rows && cols%k.Lanes == 0 && s.firstColumn(i+rows-1) <= j {
+		// A division for each tile would show, so the panels are counted.
+		first, whole := max(j0, s.firstColumn(i)&^(k.Lanes-1)), s.firstColumn(i+rows-1)
+		at, lane := (first-j0)/panel*b.groupStep, (first-j0)%panel
+		for j, cols := first, 0; j < j1; j, at, lane = j+cols, at+b.groupStep, 0 {
+			cols = min(panel-lane, j1-j)
+			tile, bPanel := k.Tiles[(cols-1)>>perLanes], &b.data[at+lane]
+			if rows == k.Rows && cols&(k.Lanes-1) == 0 && whole <= j {
 				tile(depth, &strip[0], aRow, aDepth, bPanel, &c.Data[i*c.Stride+j], c.Stride, s.alpha, s.beta, &s.space.ahead)
 			} else {
 				// Only a part of this tile is wanted, so it is computed aside.

@@ -31,7 +31,7 @@ type Mover[T Float] func(dst *T, dstRow int, src *T, srcRow, rows, cols int, shi
 // Kernels are the loops of a matrix product for one instruction set.
 type Kernels[T Float] struct {
 	Name string
-	// Tiles[w] computes Rows rows of (w+1)*Lanes columns. Lanes is a multiple of Rows.
+	// Tiles[w] computes Rows rows of (w+1)*Lanes columns. Lanes is a power of two, and a multiple of Rows.
 	Tiles       [3]Tile[T]
 	Rows, Lanes int
 	// Copy writes to dst[i][j].
