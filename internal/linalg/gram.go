@@ -10,17 +10,40 @@ import (
 // Gram returns the upper triangle of xᵀ·x for a rows×cols matrix x that is never
 // stored whole. The function part returns rows [lo, hi) of x, which it may write
 // in scratch, and is called on several goroutines at once.
-func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, lo, hi int) Operand[T]) (Matrix[T], error) {
-	gram := newAligned[T](cols, cols)
+func Gram(ctx context.Context, rows, cols int, part func(scratch []float64, lo, hi int) Operand[float64]) (Dense, error) {
+	return weightedGram(ctx, rows, cols, func(scratch []float64, lo, hi int) (Operand[float64], float64) {
+		return part(scratch, lo, hi), 1
+	})
+}
+
+// weightedGram is Gram in either precision, with a weight for each part's product.
+func weightedGram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, lo, hi int) (Operand[T], T)) (Dense, error) {
+	gram := newAligned[float64](cols, cols)
+	merge := func(sum Matrix[T]) {
+		for i := range cols {
+			row := gram.Row(i)[i:]
+			for j, v := range sum.Row(i)[i:] {
+				row[j] += float64(v)
+			}
+		}
+	}
 	if !splitsByDepth(rows, cols, cols) {
 		const together = 1024
+		sum, inPlace := any(gram).(Matrix[T])
+		if !inPlace {
+			sum = newAligned[T](cols, cols)
+		}
 		scratch := New[T](min(together, rows), cols).Data
 		count := progress.Counter(ctx, parallel.Blocks(rows, together))
 		for lo := 0; lo < rows; lo += together {
-			if err := Syrk(progress.Inner(ctx), 1, part(scratch, lo, min(lo+together, rows)).view().T(), 1, gram); err != nil {
+			x, weight := part(scratch, lo, min(lo+together, rows))
+			if err := Syrk(progress.Inner(ctx), weight, x.view().T(), 1, sum); err != nil {
 				return gram, err
 			}
 			count()
+		}
+		if !inPlace {
+			merge(sum)
 		}
 		return gram, nil
 	}
@@ -37,12 +60,9 @@ func Gram[T Float](ctx context.Context, rows, cols int, part func(scratch []T, l
 		}
 		step := evenStep(to-from, together, 8)
 		for lo, beta := from, T(0); lo < to && ctx.Err() == nil; lo, beta = lo+step, 1 {
-			SyrkSerial(1, part(p.scratch, lo, min(lo+step, to)).view().T(), beta, p.sum)
+			x, weight := part(p.scratch, lo, min(lo+step, to))
+			SyrkSerial(weight, x.view().T(), beta, p.sum)
 		}
 		count()
-	}, func(p *partial) {
-		for i := range cols {
-			add(gram.Row(i)[i:], p.sum.Row(i)[i:])
-		}
-	})
+	}, func(p *partial) { merge(p.sum) })
 }

@@ -24,7 +24,7 @@ func illConditionedSVD(ctx context.Context, a View[float64], gram Dense, top Eig
 	// solve takes a, or any matrix with the same Gram matrix.
 	solve := func(m View[float64]) (s SVD, err error) {
 		if iterationPays(cols, k) {
-			if s, err = iterativeSVD(ctx, m, k, cols/iterativeBlock); !errors.Is(err, ErrNoConvergence) {
+			if s, err = iterativeSVD(ctx, m, k, cols/iterativeBlock, 0); !errors.Is(err, ErrNoConvergence) {
 				return s, err
 			}
 		}

@@ -46,6 +46,10 @@ func (r Rank) of(squares []float64) int {
 // has ten good digits. Smaller ones are found again without the great ones.
 const resolved = 1e-6
 
+// nearEnough is the error in an axis that the solvers' estimates may reach. They err on
+// the high side, and 1e-6 is promised.
+const nearEnough = 8e-7
+
 // TopSVD returns the leading singular values and vectors of a, whose largest
 // elements are within about 1e±10. It works on the shorter side of a, and
 // chooses the solver by shape; all reach the same answer.
@@ -90,18 +94,25 @@ func tallSVD(ctx context.Context, a View[float64], rank Rank) (s SVD, err error)
 	// Costs are for each element of a, in units of a multiplication and an addition.
 	product := func(vectors int) int { return max(20, 8+vectors) } // with a few, memory sets the pace
 	eigen := 10 * (k + 8) * cols / rows                            // solving a Gram matrix
-	double, single, pass := cols/2+eigen, cols/4+2*(product(k)+eigen)+10, 2*product(iterativeBlock)
+	double, pass := cols/2+eigen, 2*product(iterativeBlock)
+	single := cols/4 + product(k) + 2*eigen + 15 // half the time, its axes must be corrected
 	if suitsOnePass(a) {
 		pass = pass * 3 / 4
 	}
 	passes := 9 + 4*k/iterativeBlock // is usual; a flat spectrum takes several times more
 
+	// Digits beyond those promised are given up only where that saves time to speak of.
+	tolerance := 0.0
+	if float64(rows)*float64(cols)*float64(cols) > 5e9 {
+		tolerance = nearEnough
+	}
+
 	err = ErrNoConvergence
 	if direct := min(double, single); 13*passes*pass < 10*direct {
-		s, err = iterativeSVD(ctx, a, k, direct/pass)
+		s, err = iterativeSVD(ctx, a, k, direct/pass, tolerance)
 	}
-	if errors.Is(err, ErrNoConvergence) && 10*single < 9*double && iterationPays(cols, k) {
-		s, err = mixedSVD(ctx, a, k)
+	if errors.Is(err, ErrNoConvergence) && 10*single < 9*double && (iterationPays(cols, k) || tolerance > 0 && 4*k <= cols) {
+		s, err = mixedSVD(ctx, a, k, tolerance)
 	}
 	if errors.Is(err, ErrNoConvergence) {
 		return gramSVD(ctx, a, rank)

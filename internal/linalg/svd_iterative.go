@@ -18,11 +18,11 @@ var iterativeBlock = func() int {
 }()
 
 // iterativeSVD finds the axes by Lanczos iteration, in at most the given number
-// of passes over a.
-func iterativeSVD(ctx context.Context, a View[float64], k, passes int) (SVD, error) {
+// of passes over a. The tolerance is an Operator's.
+func iterativeSVD(ctx context.Context, a View[float64], k, passes int, tolerance float64) (SVD, error) {
 	_, cols := a.Dims()
 	return tallOperator{
-		Operator: Operator{Size: cols, Block: iterativeBlock, Patience: passes * iterativeBlock},
+		Operator: Operator{Size: cols, Block: iterativeBlock, Tolerance: tolerance, Patience: passes * iterativeBlock},
 		passes:   passes,
 		gram: func(x Dense, careful bool) error {
 			if suitsOnePass(a) && !careful {

@@ -3,6 +3,7 @@ package linalg
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,13 +12,14 @@ import (
 )
 
 // mixedSVD forms the Gram matrix of a tall a in single precision, which takes
-// half the time, and yet reaches double precision's answer.
+// half the time, and yet finds axes within the tolerance of the true ones.
 //
-// The rough matrix gives axes that are off by some δ, near 1e-6. One exact product
-// of a with those axes shows the matrix's error on their span, which is then
-// removed. What error is left acts only on the part of the true axes outside that
-// span, so the new axes are off by about δ². They also measure δ.
-func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
+// The rough matrix gives axes, and a few spare ones, that are off by some δ. The
+// exact scores on them settle the axes within their span, and show how large the
+// matrix's errors are. If those could still matter, one more exact product removes
+// the matrix's error on that span. What is left acts only on the part of the true
+// axes outside it, so the new axes are off by about δ². They also measure δ.
+func mixedSVD(ctx context.Context, a View[float64], k int, tolerance float64) (SVD, error) {
 	const (
 		widestRange = 1e-4 // of the eigenvalues; beyond it δ would be too large
 		largestMove = 3e-5 // δ
@@ -41,17 +43,29 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 	if err != nil {
 		return SVD{}, err
 	}
-	rough, err := topEigenAs(ctx, gram, k, Operator{Tolerance: 1e-6})
+	wanted := roundUp(k+2+k/8, 4)
+	rough, err := topEigenAs(ctx, gram, wanted, Operator{Tolerance: nearEnough / 10})
 	if err != nil || !(rough.Values[k-1] > widestRange*rough.Values[0]) {
 		return SVD{}, cmp.Or(err, ErrNoConvergence)
 	}
-	if err := correctGram(ctx, gram, a, rough.Vectors); err != nil {
+	image, err := Mul(progress.Span(ctx, stage, 65, 80), a, rough.Vectors)
+	if err != nil {
+		return SVD{}, err
+	}
+	within := New[float64](wanted, wanted)
+	if err := Syrk(ctx, 1, image.T(), 0, within); err != nil {
+		return SVD{}, err
+	}
+	if errorOutside(gram, rough.Values, within, k) < tolerance {
+		return settleWithin(ctx, within, image, rough.Vectors, k)
+	}
+	if err := correctGram(ctx, gram, a, rough.Vectors, image); err != nil {
 		return SVD{}, err
 	}
 	if err := progress.Report(ctx, stage, 85, 100); err != nil {
 		return SVD{}, err
 	}
-	top, err := topEigenAs(ctx, gram, k, Operator{Start: Clone(rough.Vectors.T()), Block: roundUp(k, 8)})
+	top, err := topEigenAs(ctx, gram, k, Operator{Start: Clone(rough.Vectors.T()), Block: roundUp(wanted, 8)})
 	if err != nil {
 		return SVD{}, err
 	}
@@ -66,42 +80,77 @@ func mixedSVD(ctx context.Context, a View[float64], k int) (SVD, error) {
 	return s, progress.Report(ctx, stage, 100, 100)
 }
 
+// errorOutside estimates how far the first k rough axes lean out of the span of all,
+// which have the given values in gram and the exact Gram matrix within. Rounding
+// errors favour no direction, so those seen within the span are taken for the rest.
+func errorOutside(gram Dense, values []float64, within Dense, k int) (worst float64) {
+	n, last, left := gram.Rows, values[len(values)-1], -floats.Sum(values)
+	for i := range n {
+		left += gram.At(i, i)
+	}
+	// At worst, the other values are as near as they can be, for as long as their sum lasts.
+	near := min(float64(n), max(left/last, 0)+1)
+	within.Mirror()
+	for i, value := range values[:k] {
+		var squares, largest float64
+		for j, v := range within.Row(i) {
+			if j != i {
+				squares, largest = squares+v*v, max(largest, math.Abs(v))
+			}
+		}
+		// Few samples may be small by chance.
+		usual := max(math.Sqrt(squares/float64(len(values)-1)), largest/2.5) * (1 + 4/float64(len(values)))
+		worst = max(worst, usual*math.Hypot(math.Sqrt(near)/(value-last), math.Sqrt(float64(n))/value))
+	}
+	return worst
+}
+
+// settleWithin returns the best k axes in the span of some, given their scores and the scores' Gram matrix.
+func settleWithin(ctx context.Context, within, scores, axes Dense, k int) (s SVD, err error) {
+	turn, err := TopEigen(ctx, within, k)
+	if err != nil {
+		return s, err
+	}
+	s.Values = squareRoots(turn.Values)
+	if s.Axes, err = Mul(ctx, axes, turn.Vectors); err != nil {
+		return s, err
+	}
+	if s.Scores, err = Mul(ctx, scores, turn.Vectors); err != nil {
+		return s, err
+	}
+	return s, progress.Report(ctx, stage, 100, 100)
+}
+
 // roughGram returns the upper triangle of aᵀ·a, to single precision.
 func roughGram(ctx context.Context, a View[float64]) (Dense, error) {
 	rows, cols := a.Dims()
-	single, err := Gram(ctx, rows, cols, func(scratch []float32, lo, hi int) Operand[float32] {
+	return weightedGram(ctx, rows, cols, func(scratch []float32, lo, hi int) (Operand[float32], float32) {
+		// A value that recurs would be rounded the same way each time, so that its
+		// errors add up. Each part is therefore scaled differently.
+		_, fraction := math.Modf(float64(lo) * math.Phi)
+		dither := 1 + fraction
 		part := a.Slice(lo, hi, 0, cols)
 		src := part.stored
-		dst := Wrap(src.Rows, src.Cols, scratch)
+		dst, scaled := Wrap(src.Rows, src.Cols, scratch), make([]float64, min(src.Cols, longestRun))
 		ahead := ceilDiv(512, src.Cols) * src.Stride // whole rows, of 4 kB in all
-		for i := range src.Rows {
-			for j := 0; j < src.Cols; j += longestRun {
-				shift, scale := part.adjustments(j)
-				simd.Narrow(dst.Row(i)[j:], src.Row(i)[j:min(j+longestRun, src.Cols)], shift, scale, ahead)
+		for j := 0; j < src.Cols; j += longestRun {
+			end := min(j+longestRun, src.Cols)
+			shift, scale := part.adjustments(j)
+			floats.ScaleTo(scaled[:end-j], dither, scale[:end-j])
+			for i := range src.Rows {
+				simd.Narrow(dst.Row(i)[j:], src.Row(i)[j:end], shift, scaled, ahead)
 			}
 		}
-		return View[float32]{stored: dst, transposed: a.transposed}
+		return View[float32]{stored: dst, transposed: a.transposed}, float32(1 / (dither * dither))
 	})
-	gram := newAligned[float64](cols, cols)
-	for i := range cols {
-		row := gram.Row(i)[i:]
-		for j, v := range single.Row(i)[i:] {
-			row[j] = float64(v)
-		}
-	}
-	return gram, err
 }
 
-// correctGram makes gram act on the orthonormal columns of w exactly as aᵀ·a does.
+// correctGram makes gram act on the orthonormal columns of w exactly as aᵀ·a does; image is a·w.
 // With its error E and the projection P = w·wᵀ, it adds E·P + P·E - P·E·P, which
 // is f·wᵀ + w·fᵀ for f = E·w - P·E·w/2.
-func correctGram(ctx context.Context, gram Dense, a View[float64], w Dense) error {
+func correctGram(ctx context.Context, gram Dense, a View[float64], w, image Dense) error {
 	n, b := w.Rows, w.Cols
 	rough := New[float64](b, n)
-	image, err := Mul(ctx, a, w)
-	if err != nil {
-		return err
-	}
 	if err := MulSymmetric(ctx, rough, Clone(w.T()), gram); err != nil {
 		return err
 	}

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 	"slices"
+
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 
 	"gonum.org/v1/gonum/floats"
 

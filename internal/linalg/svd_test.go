@@ -59,7 +59,7 @@ func TestKnownSingularValues(t *testing.T) {
 					}
 					checkSVD(t, a, must(TopSVD(t.Context(), a.view(), Rank{Count: min(cols, 8)})), values, 1e-12)
 				}
-				checkSVD(t, tall, must(iterativeSVD(t.Context(), tall.view(), min(cols, 8), 100)), values, 1e-12)
+				checkSVD(t, tall, must(iterativeSVD(t.Context(), tall.view(), min(cols, 8), 100, 0)), values, 1e-12)
 			})
 		}
 	}
@@ -159,7 +159,7 @@ func TestMixedPrecisionMatchesDouble(t *testing.T) {
 		}
 		a := times(random[float64](r, rows, cols).Standardized(nil, sizes), random[float64](r, cols, cols))
 		for _, v := range []View[float64]{a.Standardized(a.Row(0), nil), Clone(a.T()).T()} {
-			got, err := mixedSVD(t.Context(), v, k)
+			got, err := mixedSVD(t.Context(), v, k, 0)
 			if (err == nil) != test.suits || err != nil && !errors.Is(err, ErrNoConvergence) {
 				t.Fatalf("%s: got the error %v", name, err)
 			}
@@ -169,6 +169,36 @@ func TestMixedPrecisionMatchesDouble(t *testing.T) {
 				floats.Scale(math.Copysign(1, Dot(ours, theirs)), ours)
 				if d := floats.Distance(ours, theirs, 2); !(d < 1e-8 && math.Abs(value/want.Values[j]-1) < 1e-13) {
 					t.Errorf("%s: axis %d is off by %g, and its value by %g", name, j, d, value/want.Values[j]-1)
+				}
+			}
+		}
+	}
+}
+
+// Pixels repeat a few values, whose rounding errors could add up.
+func TestSinglePrecisionKeepsItsPromise(t *testing.T) {
+	const rows, cols, hidden, k = 9000, 320, 60, 12
+	r, sizes := newRandom(18), make([]float64, hidden)
+	for j := range sizes {
+		sizes[j] = math.Pow(float64(j+1), -0.6)
+	}
+	smooth := must(Mul(t.Context(), random[float64](r, rows, hidden).Standardized(nil, sizes), random[float64](r, hidden, cols)))
+	for name, value := range map[string]func(v float64, at int) float64{
+		"pixels": func(v float64, _ int) float64 { return math.Round(min(max(v, 0), 1)*255) / 255 },
+		"binary": func(v float64, _ int) float64 { return math.Copysign(1, v-0.5) },
+		"units":  func(v float64, at int) float64 { return v * math.Pow(1.5, float64(at%cols%11)) },
+	} {
+		a := Clone(smooth)
+		for at, v := range a.Data {
+			a.Data[at] = value(v+0.2*r.NormFloat64(), at)
+		}
+		for _, v := range []View[float64]{a.view(), a.Standardized(must(Describe(t.Context(), a)).Mean, nil)} {
+			got, want := must(mixedSVD(t.Context(), v, k, nearEnough)), must(gramSVD(t.Context(), v, Rank{Count: k}))
+			for j, value := range want.Values {
+				ours, theirs := Clone(got.Scores.ColRange(j, j+1)).Data, Clone(want.Scores.ColRange(j, j+1)).Data
+				floats.Scale(math.Copysign(1, Dot(ours, theirs)), ours)
+				if d := floats.Distance(ours, theirs, 2) / value; !(d < 1e-6 && math.Abs(got.Values[j]/value-1) < 1e-11) {
+					t.Errorf("%s: column %d is off by %g, and its value by %g", name, j, d, got.Values[j]/value-1)
 				}
 			}
 		}
@@ -186,8 +216,8 @@ func TestSolversIgnoreWorkerCount(t *testing.T) {
 	graded[0] = 1e4
 	for name, solve := range map[string]func() (SVD, error){
 		"Gram":            func() (SVD, error) { return gramSVD(t.Context(), a, Rank{Count: 40}) },
-		"mixed":           func() (SVD, error) { return mixedSVD(t.Context(), a, 4) },
-		"iterative":       func() (SVD, error) { return iterativeSVD(t.Context(), a, 4, 50) },
+		"mixed":           func() (SVD, error) { return mixedSVD(t.Context(), a, 4, nearEnough) },
+		"iterative":       func() (SVD, error) { return iterativeSVD(t.Context(), a, 4, 50, 0) },
 		"ill-conditioned": func() (SVD, error) { return gramSVD(t.Context(), a.stored.Standardized(nil, graded), Rank{Count: 40}) },
 	} {
 		var one, many SVD
@@ -225,7 +255,7 @@ func TestIterationKeepsItsDigitsAtAnyOffset(t *testing.T) {
 	for _, offset := range []float64{0.5, 1e3, 1e9} {
 		m := Clone(Clone(centred).Standardized(slices.Repeat([]float64{-offset}, cols), nil))
 		a := m.Standardized(slices.Repeat([]float64{offset}, cols), nil)
-		got, want := must(iterativeSVD(t.Context(), a, k, 100)), must(gramSVD(t.Context(), a, Rank{Count: k}))
+		got, want := must(iterativeSVD(t.Context(), a, k, 100, 0)), must(gramSVD(t.Context(), a, Rank{Count: k}))
 		if !floats.EqualApprox(got.Values, want.Values, 1e-12) {
 			t.Errorf("at %g: got %v, want %v", offset, got.Values, want.Values)
 		}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/neighbors"
 	"github.com/eigenbook/eigenbook/internal/parallel"
@@ -110,19 +112,13 @@ func Normalize(dst, src []float64) bool {
 func (r *Ruler) Distances(tile linalg.Dense, i, j int) {
 	if r.metric == neighbors.Euclidean || r.metric == neighbors.Cosine {
 		r.squaredGaps(tile, i, j)
+		r.fromSquaredGaps(tile)
+		return
 	}
 	inverse := 1 / r.Unit
 	for a := range tile.Rows {
 		row, from := tile.Row(a), r.from.Row(i+a)
 		switch r.metric {
-		case neighbors.Euclidean:
-			for b, square := range row {
-				row[b] = math.Sqrt(square)
-			}
-		case neighbors.Cosine:
-			for b, square := range row {
-				row[b] = square / 2
-			}
 		case neighbors.Manhattan:
 			for b := range row {
 				row[b] = inverse * neighbors.Manhattan.Distance(from, r.to.Row(j+b))
@@ -131,6 +127,20 @@ func (r *Ruler) Distances(tile linalg.Dense, i, j int) {
 			for b, distance := range from[j:][:len(row)] {
 				row[b] = inverse * distance
 			}
+		}
+	}
+}
+
+// fromSquaredGaps turns squared gaps into Euclidean or cosine distances.
+func (r *Ruler) fromSquaredGaps(tile linalg.Dense) {
+	for a := range tile.Rows {
+		row := tile.Row(a)
+		if r.metric == neighbors.Cosine {
+			floats.Scale(0.5, row)
+			continue
+		}
+		for b, square := range row {
+			row[b] = math.Sqrt(square)
 		}
 	}
 }
@@ -157,12 +167,7 @@ const slack = 1e-9
 // measures again directly where that cancels.
 func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 	from, to := r.from.centered.RowRange(i, i+tile.Rows), r.to.centered.RowRange(j, j+tile.Cols)
-	if r.within && i == j && tile.Rows == tile.Cols {
-		linalg.SyrkSerial(-2, from, 0, tile)
-		tile.Mirror()
-	} else {
-		linalg.GemmSerial(-2, from, to.T(), 0, tile)
-	}
+	crossProducts(tile, from, to, r.within && i == j)
 	from, to = r.from.RowRange(i, i+tile.Rows), r.to.RowRange(j, j+tile.Cols) // the rows as given have all their digits
 	norms := r.to.norms[j:]
 	for a := range tile.Rows {
@@ -176,5 +181,15 @@ func (r *Ruler) squaredGaps(tile linalg.Dense, i, j int) {
 				row[b] = distance * distance
 			}
 		}
+	}
+}
+
+// crossProducts sets tile to −2·from·toᵀ, in half the time if they start alike and are the same.
+func crossProducts[T linalg.Float](tile, from, to linalg.Matrix[T], startAlike bool) {
+	if startAlike && tile.Rows == tile.Cols {
+		linalg.SyrkSerial(-2, from, 0, tile)
+		tile.Mirror()
+	} else {
+		linalg.GemmSerial(-2, from, to.T(), 0, tile)
 	}
 }

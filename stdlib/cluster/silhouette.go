@@ -96,5 +96,5 @@ func distancesInOrder(ctx context.Context, x linalg.Dense, metric Metric, order 
 	if err != nil {
 		return nil, err
 	}
-	return ruler.RoughDistances(), nil
+	return ruler.RoughDistances(ctx)
 }

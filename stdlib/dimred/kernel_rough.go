@@ -1,11 +1,10 @@
 package dimred
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
@@ -35,33 +34,32 @@ func (o KernelPCAOptions) gaussianAxes(ctx context.Context, in input, k int) (ke
 	return innerProducts{"kernel", 1, o.gaussian(ruler, ruler.Squares)}.axes(ctx, in.Rows, k)
 }
 
-// roughAxes finds a few axes that stand well apart from a table in single
-// precision. It places some rows by the exact kernel to measure their error.
+// roughAxes finds a few axes from a table in single precision.
+// It places some rows by the exact kernel to measure their error.
 func (o KernelPCAOptions) roughAxes(ctx context.Context, in input, ruler *pairwise.Ruler, k int) (kernelFit, error) {
 	const (
 		pilotRows, checkedRows = 192, 48
+		spare                  = 2    // values beyond the wanted ones, which show their gaps
 		tolerance              = 5e-7 // half of what is promised, as the check is a sample
 		farthest               = 8    // γ|x - mean|²; a few rows beyond it would have errors that the check could miss
 	)
 	n := in.Rows
-	if n < 1500 || in.Cols < 500 || k > 5 || !(o.Gamma*ruler.Unit*ruler.Unit*ruler.Reach() <= farthest) ||
-		memory.Check(pairwise.SpectrumBytes(n, k+1)+4*float64(n)*float64(in.Cols), "the kernel") != nil {
+	if n < 1500 || in.Cols < 500 || k > 10 || !(o.Gamma*ruler.Unit*ruler.Unit*ruler.Reach() <= farthest) ||
+		memory.Check(pairwise.SpectrumBytes(n, k+spare)+4*float64(n)*float64(in.Cols), "the kernel") != nil {
 		return kernelFit{}, errTooRough
 	}
-	// A few rows show whether the values are far enough apart to be worth trying.
+	// A few rows show whether the values are large enough to be worth trying.
 	quiet, step := progress.Silent(ctx), n/pilotRows
-	pilot, err := innerProducts{"kernel", 1, o.gaussian(ruler, ruler.Thinned(step, step).Squares)}.axes(quiet, n/step, k+1)
+	pilot, err := innerProducts{"kernel", 1, o.gaussian(ruler, ruler.Thinned(step, step).Squares)}.axes(quiet, n/step, k)
+	if err != nil || pilot.values[k-1] <= 0.02*pilot.values[0] || pilot.shares[0] < 3.0/pilotRows {
+		return kernelFit{}, cmp.Or(err, errTooRough)
+	}
+
+	squares, err := ruler.RoughSquares(ctx)
 	if err != nil {
 		return kernelFit{}, err
 	}
-	for j, value := range pilot.values[:k] {
-		if value-pilot.values[j+1] <= max(0.2*value, 0.02*pilot.values[0]) {
-			return kernelFit{}, errTooRough
-		}
-	}
-
-	squares := mapRows(ruler.RoughDistances(), func(row []float64) { floats.Mul(row, row) })
-	fit, err := innerProducts{"kernel", 1, o.gaussian(ruler, squares)}.axes(ctx, n, k+1)
+	fit, err := innerProducts{"kernel", 1, o.gaussian(ruler, squares)}.axes(ctx, n, k+spare)
 	if err != nil {
 		return kernelFit{}, err
 	}
@@ -79,18 +77,31 @@ func (o KernelPCAOptions) roughAxes(ctx context.Context, in input, ruler *pairwi
 	if err != nil {
 		return kernelFit{}, err
 	}
-	above := math.Inf(1)
 	for j := range k {
 		var sum float64
 		for i := range exact.Cols {
 			sum += math.Pow(placed.At(i, j)-fit.embedding.At(i*step, j), 2)
 		}
-		// An eigenvector's error is at most its residual over the gap to the nearest other value.
-		residual, below := math.Sqrt(sum*float64(step)*values[j]), values[j]-values[j+1]
-		if !(residual < tolerance*min(above, below)) {
+		residual := math.Sqrt(sum * float64(step) * values[j])
+		if !(residual*sensitivity(values, j, fit.residual, n) < tolerance) {
 			return kernelFit{}, errTooRough
 		}
-		above = below
 	}
 	return fit, nil
+}
+
+// sensitivity is how far a residual of length 1 moves eigenvector j of n, given the leading
+// values and the norm of the rest. Its part along each other vector is divided by the gap
+// to that one's value. Rounding favours no direction, so each part is about 1/√n.
+func sensitivity(values []float64, j int, rest float64, n int) float64 {
+	const chance = 3 // standard errors, for the few parts that count most
+	value, last := values[j], values[len(values)-1]
+	near := min(4*(rest/value)*(rest/value), float64(n)) // so many others may exceed half the value
+	sum := near / ((value - last) * (value - last))
+	for i, other := range values {
+		if i != j {
+			sum += chance * chance / ((value - other) * (value - other))
+		}
+	}
+	return math.Sqrt(sum/float64(n) + 4/(value*value))
 }

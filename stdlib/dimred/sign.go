@@ -1,9 +1,11 @@
 package dimred
 
 import (
+	"context"
 	"math"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 )
 
 // fixSigns applies the package's sign rule to each column of axes, and flips
@@ -41,5 +43,8 @@ func columnSigns(axes linalg.Dense) []float64 {
 
 // scaleColumns multiplies each column of m by its factor.
 func scaleColumns(m linalg.Dense, factors []float64) {
-	linalg.Copy(m, m.Standardized(nil, factors))
+	_ = parallel.For(context.Background(), m.Rows, parallel.Grain(m.Cols), func(lo, hi int) { // only cancelling can fail
+		rows := m.RowRange(lo, hi)
+		linalg.Copy(rows, rows.Standardized(nil, factors))
+	})
 }
