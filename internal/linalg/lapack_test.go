@@ -284,10 +284,10 @@ func TestConditionsMatchGonum(t *testing.T) {
 		}
 		for _, condition := range []func(l lapack.Float64) float64{
 			func(l lapack.Float64) float64 {
-				return l.Dgecon(lapack.MaxColumnSum, n, factors.Data, n, 7, work, iwork)
+				return l.Dgecon(lapack.MaxColumnSum, n, factors.Data, factors.Stride, 7, work, iwork)
 			},
-			func(l lapack.Float64) float64 { return l.Dgecon(lapack.MaxRowSum, n, factors.Data, n, 7, work, iwork) },
-			func(l lapack.Float64) float64 { return l.Dpocon(blas.Upper, n, factors.Data, n, 7, work, iwork) },
+			func(l lapack.Float64) float64 { return l.Dgecon(lapack.MaxRowSum, n, factors.Data, factors.Stride, 7, work, iwork) },
+			func(l lapack.Float64) float64 { return l.Dpocon(blas.Upper, n, factors.Data, factors.Stride, 7, work, iwork) },
 		} {
 			if got, want := condition(ours), condition(gonum.Implementation{}); !(math.Abs(got-want) <= 1e-9*want) {
 				t.Errorf("%s: got %g, want %g", name, got, want)
@@ -306,8 +306,8 @@ func TestManyRightHandSidesMatchGonum(t *testing.T) {
 		for _, transpose := range []blas.Transpose{blas.NoTrans, blas.Trans} {
 			got := random[float64](newRandom(7), shape[0], shape[1])
 			want := Clone(got)
-			BLAS.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, size, got.Data, got.Stride)
-			gonumblas.Implementation{}.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, size, want.Data, got.Stride)
+			BLAS.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, a.Stride, got.Data, got.Stride)
+			gonumblas.Implementation{}.Dtrsm(side, blas.Upper, transpose, blas.NonUnit, got.Rows, got.Cols, 2, a.Data, a.Stride, want.Data, want.Stride)
 			if d := difference(got, want); !(d < 1e-14) {
 				t.Errorf("side %c, transpose %c: off by %g", side, transpose, d)
 			}
