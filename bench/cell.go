@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -23,28 +24,44 @@ func load(path string) *mat.Dense {
 allX, allY := load(%q), []int{}
 for _, class := range load(%q).RawMatrix().Data { allY = append(allY, int(class)) }`
 
+// A cellRunner is a session that has loaded a dataset. As a frontend, it keeps only
+// what the last cell printed.
+type cellRunner struct {
+	*interp.Session
+	count   int
+	printed bytes.Buffer
+}
+
+func newCellRunner(data dataset) (*cellRunner, error) {
+	session, err := interp.New(interp.Options{Process: true})
+	if err != nil {
+		return nil, err
+	}
+	c := &cellRunner{Session: session}
+	return c, c.run(fmt.Sprintf(loadCell, data.matrixFile(), data.labelsFile()))
+}
+
+func (c *cellRunner) run(cells ...string) error {
+	for _, code := range cells {
+		c.count++
+		c.printed.Reset()
+		if _, err := c.Execute(context.Background(), lang.Cell{Code: code, Count: c.count}, c); err != nil {
+			return fmt.Errorf("%s: %w", code, err)
+		}
+	}
+	return nil
+}
+
 // timeCell times our side as the kernel runs it: checking the cell, running it
 // and rendering its value.
 func timeCell(r row) error {
-	session, err := interp.New(interp.Options{Process: true})
+	cells, err := newCellRunner(r.data)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
-	count := 0
-	run := func(cells ...string) error {
-		for _, code := range cells {
-			count++
-			if _, err := session.Execute(context.Background(), lang.Cell{Code: code, Count: count}, noFrontend{}); err != nil {
-				return fmt.Errorf("%s: %w", code, err)
-			}
-		}
-		return nil
-	}
+	defer cells.Close()
+	run := cells.run
 	const useAll = "X, y := allX, allY"
-	if err := run(fmt.Sprintf(loadCell, r.data.matrixFile(), r.data.labelsFile())); err != nil {
-		return err
-	}
 	if r.warmRows > 0 {
 		err = run(fmt.Sprintf("X, y := allX.Slice(0, %d, 0, allX.RawMatrix().Cols).(*mat.Dense), allY[:%[1]d]", r.warmRows), r.cell.setup, r.cell.timed, useAll, r.cell.setup)
 	} else {
@@ -60,12 +77,9 @@ func timeCell(r row) error {
 	return side{Seconds: best.Seconds(), stem: cachePath("cell")}.write()
 }
 
-// noFrontend drops a cell's output.
-type noFrontend struct{}
+func (c *cellRunner) Write(_ lang.Stream, text []byte) { c.printed.Write(text) }
+func (*cellRunner) Display(lang.Bundle, string)        {}
+func (*cellRunner) Update(lang.Bundle, string)         {}
+func (*cellRunner) Clear(bool)                         {}
 
-func (noFrontend) Write(lang.Stream, []byte)   {}
-func (noFrontend) Display(lang.Bundle, string) {}
-func (noFrontend) Update(lang.Bundle, string)  {}
-func (noFrontend) Clear(bool)                  {}
-
-func (noFrontend) Input(context.Context, string) (string, error) { return "", os.ErrClosed }
+func (*cellRunner) Input(context.Context, string) (string, error) { return "", os.ErrClosed }

@@ -26,6 +26,7 @@ var (
 	inCell     = flag.Bool("cell", false, "also time our side through a cell")
 	more       = flag.Bool("more", false, "with no pattern, run every row that has a peer: other sizes, other data, Transform")
 	growth     = flag.Bool("growth", false, "with no pattern, run the rows that show growth with size")
+	calls      = flag.Bool("calls", false, "time the functions that have no row, from a cell; patterns choose among calls.txt")
 	reuse      = flag.Bool("reuse", false, "reuse the peers' last results; for tuning, not for reports")
 	profile    = flag.String("cpuprofile", "", "write a profile of our side to `file`")
 	fashionDir = flag.String("fashion", "/usr/share/datasets/fashion-mnist", "the `folder` of Fashion-MNIST's four .gz files")
@@ -48,6 +49,10 @@ func main() {
 	var err error
 	if job := os.Getenv(jobVariable); job != "" {
 		err = doJob(job)
+	} else if *calls {
+		if err = installPeers(); err == nil {
+			err = timeCalls(os.Stdout, flag.Args())
+		}
 	} else {
 		err = runRows(flag.Args())
 	}
