@@ -37,6 +37,17 @@ func (c Column) lacksNumber(row int) bool { return c.Numbers == nil || math.IsNa
 // IsMissing reports a cell that holds nothing.
 func (c Column) IsMissing(row int) bool { return c.lacksNumber(row) && c.Text.At(row) == "" }
 
+// Present keeps, in place, the rows that hold something.
+func (c Column) Present(rows []int) []int {
+	kept := 0
+	for _, row := range rows {
+		if rows[kept] = row; c.Numbers != nil && !math.IsNaN(c.Numbers[row]) || c.Text.At(row) != "" {
+			kept++
+		}
+	}
+	return rows[:kept]
+}
+
 // IsStray reports a cell of a numeric column that holds something else.
 func (c Column) IsStray(row int) bool {
 	return c.IsNumeric() && c.lacksNumber(row) && c.Text.At(row) != ""
@@ -77,8 +88,12 @@ func (c Column) At(row int) string {
 func (c Column) AsText() Column {
 	if c.IsNumeric() {
 		var b Builder
-		for row := range c.Numbers {
-			b.SetText(row, c.At(row))
+		var spelled []byte
+		for row, v := range c.Numbers {
+			if spelled = append(spelled[:0], c.Text.At(row)...); len(spelled) == 0 {
+				spelled = AppendNumber(spelled, v)
+			}
+			b.SetCode(row, b.CodeOfBytes(spelled))
 		}
 		c.Text, c.Numbers = b.Text(len(c.Numbers)), nil
 	}

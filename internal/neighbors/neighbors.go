@@ -124,6 +124,8 @@ func (s *search) exact(ctx context.Context) (*Lists, error) {
 	switch {
 	case s.metric == Precomputed:
 		err = s.readTable(ctx)
+	case s.ref.n <= fewReferences:
+		err = s.measureAll(ctx)
 	case s.suitsTree():
 		err = s.walkTree(ctx)
 	default:
@@ -138,6 +140,19 @@ func (s *search) exact(ctx context.Context) (*Lists, error) {
 // readTable answers from a table of distances.
 func (s *search) readTable(ctx context.Context) error {
 	return s.eachQuery(ctx, nil, func(i int, best *shortlist) { s.offerAll(best, i, s.query.row(i)) })
+}
+
+// fewReferences are measured sooner than they are sketched.
+const fewReferences = 16
+
+func (s *search) measureAll(ctx context.Context) error {
+	return s.eachQuery(ctx, nil, func(i int, best *shortlist) {
+		var distances [fewReferences]float64
+		for j := range s.ref.n {
+			distances[j] = s.distance(i, j)
+		}
+		s.offerAll(best, i, distances[:s.ref.n])
+	})
 }
 
 // offerAll offers query i's list its distances to all references.

@@ -123,10 +123,17 @@ func Numbers[T Number](ctx context.Context, a *Array) ([]T, error) {
 		return nil, err
 	}
 	const block = 1 << 14
-	values, raw := make([]T, a.count), make([]byte, min(block, a.count)*a.width)
+	values, raw := memory.Make[T](a.count), make([]byte, min(block, a.count)*a.width)
+	asStored := a.dtype == dtypeOf[T]()
 	for part := range slices.Chunk(values, block) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if asStored {
+			if _, err := io.ReadFull(a.r, bytesOf(part)); err != nil {
+				return nil, early(err)
+			}
+			continue
 		}
 		if _, err := io.ReadFull(a.r, raw[:len(part)*a.width]); err != nil {
 			return nil, early(err)

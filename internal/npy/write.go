@@ -1,14 +1,17 @@
 package npy
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"slices"
 	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 )
@@ -26,38 +29,37 @@ func writeHeader(w io.Writer, dtype string, shape ...int) error {
 	return err
 }
 
-// Write writes an array of the given shape, whose elements are those of the parts.
+// Write writes an array whose elements come in parts. They are written as they lie
+// in memory, which the header describes.
 func Write[T Number](w io.Writer, shape []int, parts iter.Seq[[]T]) error {
-	dtype, encode := encoder[T]()
-	if err := writeHeader(w, dtype, shape...); err != nil {
+	if err := writeHeader(w, dtypeOf[T](), shape...); err != nil {
 		return err
 	}
-	var raw []byte
+	buffered := bufio.NewWriterSize(w, 1<<16)
 	for part := range parts {
-		for _, v := range part {
-			if raw = encode(raw, v); len(raw) >= 1<<16 {
-				if _, err := w.Write(raw); err != nil {
-					return err
-				}
-				raw = raw[:0]
+		for chunk := range slices.Chunk(part, 1<<17) {
+			if _, err := buffered.Write(bytesOf(chunk)); err != nil {
+				return err
 			}
 		}
 	}
-	_, err := w.Write(raw)
-	return err
+	return buffered.Flush()
 }
 
-func encoder[T Number]() (dtype string, encode func([]byte, T) []byte) {
-	order := binary.LittleEndian
-	switch any(T(0)).(type) {
-	case float64:
-		return "<f8", func(b []byte, v T) []byte { return order.AppendUint64(b, math.Float64bits(float64(v))) }
-	case float32:
-		return "<f4", func(b []byte, v T) []byte { return order.AppendUint32(b, math.Float32bits(float32(v))) }
-	case int32:
-		return "<i4", func(b []byte, v T) []byte { return order.AppendUint32(b, uint32(int32(v))) }
+// dtypeOf is NumPy's name for T as it lies in memory.
+func dtypeOf[T Number]() string {
+	order, kind := "<", "i"
+	if cpu.IsBigEndian {
+		order = ">"
 	}
-	return "<i8", func(b []byte, v T) []byte { return order.AppendUint64(b, uint64(int64(v))) }
+	if T(1)/2 > 0 {
+		kind = "f"
+	}
+	return fmt.Sprint(order, kind, unsafe.Sizeof(T(0)))
+}
+
+func bytesOf[T Number](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
 }
 
 // WriteList writes an array of one dimension.

@@ -39,7 +39,12 @@ func (r reading) either() float64 {
 }
 
 // Number reads text as a number with a decimal point, or returns NaN.
-func Number(text string) float64 { return readNumber(trim(text)).point }
+func Number(text string) float64 {
+	if v, n := scanNumber([]byte(text), '.'); n > 0 && n == len(text) {
+		return v
+	}
+	return readNumber(trim(text)).point
+}
 
 func isNumber(cell string) bool { return readNumber(cell).isNumber() }
 

@@ -39,11 +39,12 @@ func (t table) writeJSON(ctx context.Context, w io.Writer) error {
 	}
 	return t.writeRows(ctx, w, func(text []byte, row int) []byte {
 		text = append(text, '{')
-		for j, c := range t {
+		for j := range t {
+			c := &t[j]
 			switch text = append(text, keys[j]...); {
-			case c.Text != nil && !c.HasNumber(row):
+			case c.Text != nil && (c.Numbers == nil || !c.HasNumber(row)):
 				text = append(text, spelled[j][c.Text.Codes[row]]...)
-			case c.IsMissing(row):
+			case math.IsNaN(c.Numbers[row]):
 				text = append(text, "null"...)
 			case math.IsInf(c.Numbers[row], 0): // JSON has no word for it
 				text = fmt.Appendf(text, "%.0fe999", math.Copysign(1, c.Numbers[row]))

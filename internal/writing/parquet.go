@@ -1,13 +1,17 @@
 package writing
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/internal/reading"
 )
@@ -35,7 +39,7 @@ func (n namedNode) Value(reflect.Value) reflect.Value { return reflect.Value{} }
 func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 	group, spelled, isText := orderedGroup{Group: parquet.Group{}}, "", make([]bool, len(t))
 	for j, c := range t {
-		for row := 0; c.Text != nil && row < c.Len() && !isText[j]; row++ {
+		for row := 0; c.Text != nil && c.IsNumeric() && row < c.Len() && !isText[j]; row++ {
 			isText[j] = !c.HasNumber(row) && !c.IsMissing(row)
 		}
 		if isText[j] && c.IsNumeric() {
@@ -51,24 +55,35 @@ func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 	writer := parquet.NewGenericWriter[any](w, parquet.NewSchema("schema", group), parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(reading.NumericColumnsKey, spelled))
 	const groupCells, batchRows = 1 << 24, 1 << 12
 	groupRows := batchRows * max(1, groupCells/batchRows/len(t))
-	var values []parquet.Value
+	t, spellings := slices.Clone(t), make([][][]byte, len(t))
+	for j, c := range t {
+		if isText[j] {
+			t[j] = c.AsText()
+			for _, value := range t[j].Text.Values {
+				spellings[j] = append(spellings[j], []byte(value))
+			}
+		}
+	}
+	scratch, failures := make([][]parquet.Value, parallel.Workers()), make([]error, len(t))
 	for lo := 0; lo < t.rows(); lo += batchRows {
 		hi := min(lo+batchRows, t.rows())
-		for j, c := range t {
-			values = values[:0]
+		err := parallel.ForWorker(ctx, len(t), 1, func(worker, j, _ int) {
+			c, values := &t[j], scratch[worker][:0]
 			for row := lo; row < hi; row++ {
 				switch {
-				case c.IsMissing(row):
-					values = append(values, parquet.NullValue().Level(0, 0, j))
-				case isText[j]:
-					values = append(values, parquet.ByteArrayValue([]byte(c.At(row))).Level(0, 1, j))
-				default:
+				case isText[j] && c.Text.At(row) != "":
+					values = append(values, parquet.ByteArrayValue(spellings[j][c.Text.Codes[row]]).Level(0, 1, j))
+				case !isText[j] && !math.IsNaN(c.Numbers[row]):
 					values = append(values, parquet.DoubleValue(c.Numbers[row]).Level(0, 1, j))
+				default:
+					values = append(values, parquet.NullValue().Level(0, 0, j))
 				}
 			}
-			if _, err := writer.ColumnWriters()[j].WriteRowValues(values); err != nil {
-				return err
-			}
+			scratch[worker] = values
+			_, failures[j] = writer.ColumnWriters()[j].WriteRowValues(values)
+		})
+		if err := cmp.Or(err, cmp.Or(failures...)); err != nil {
+			return err
 		}
 		if hi%groupRows == 0 {
 			if err := writer.Flush(); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -169,16 +170,18 @@ func (m *LogisticModel) ProbabilitiesContext(ctx context.Context, X mat.Matrix) 
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; i < scores.Rows && ctx.Err() == nil; i++ {
-		row := scores.Row(i)
-		if m.link == oneVsRest {
-			for c, score := range row {
-				loss, _ := sigmoidLoss(score, true)
-				row[c] = -loss // the logarithm of the class's own probability
+	_ = parallel.For(ctx, scores.Rows, parallel.Grain(32*scores.Cols), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := scores.Row(i)
+			if m.link == oneVsRest {
+				for c, score := range row {
+					loss, _ := sigmoidLoss(score, true)
+					row[c] = -loss // the logarithm of the class's own probability
+				}
 			}
+			softmax(row)
 		}
-		softmax(row)
-	}
+	})
 	return m.schema.probabilities(scores, labeled.RowNames(X)), ctx.Err()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/memory"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -72,9 +73,11 @@ func (fitted schema) read(ctx context.Context, X mat.Matrix) (samples, error) {
 // likeliest returns the position of each row's greatest entry, the first if there is a tie.
 func likeliest(scores linalg.Dense) []int {
 	predicted := make([]int, scores.Rows)
-	for i := range predicted {
-		predicted[i] = floats.MaxIdx(scores.Row(i))
-	}
+	_ = parallel.For(context.Background(), scores.Rows, parallel.Grain(8*scores.Cols), func(lo, hi int) { // only cancelling can fail
+		for i := lo; i < hi; i++ {
+			predicted[i] = floats.MaxIdx(scores.Row(i))
+		}
+	})
 	return predicted
 }
 

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -114,10 +117,12 @@ func (s *Set) Head(n int) (*Set, error) {
 
 func (s *Set) subset(rows []int) *Set {
 	_, cols := s.X.Dims()
-	X := mat.NewDense(len(rows), cols, nil)
-	for i, row := range rows {
-		X.SetRow(i, s.X.RawRowView(row))
-	}
+	X := linalg.ToMat(linalg.New[float64](len(rows), cols))
+	_ = parallel.For(context.Background(), len(rows), parallel.Grain(cols), func(lo, hi int) { // only cancelling can fail
+		for i := lo; i < hi; i++ {
+			copy(X.RawRowView(i), s.X.RawRowView(rows[i]))
+		}
+	})
 	part := *s
 	part.X = labeled.Wrap(X, pick(s.X.RowNames(), rows), s.X.ColumnNames())
 	part.T, part.Rows = pick(s.T, rows), slices.Clone(rows)

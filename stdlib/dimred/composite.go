@@ -1,7 +1,6 @@
 package dimred
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/eigenbook/eigenbook/internal/intake"
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
 
@@ -76,8 +76,12 @@ func composite(axes labeled.Axes) (*CompositeResult, error) {
 }
 
 // order lists the rows from the highest score down.
-func (r *CompositeResult) order() []int {
-	return sortedIndices(len(r.Scores), func(a, b int) int { return cmp.Compare(r.Scores[b], r.Scores[a]) })
+func (r *CompositeResult) order() []int32 {
+	keys := make([]uint64, len(r.Scores))
+	for i, score := range r.Scores {
+		keys[i] = ranking.OrderedBits(-score)
+	}
+	return ranking.Order(keys)
 }
 
 // Tables describes the result for display, from the highest score down.
@@ -90,7 +94,7 @@ func (r *CompositeResult) Tables() []labeled.Table {
 		Title: locale.Text("Composite score"), Rows: len(order), Cols: 2 + len(r.Weights),
 		ColumnNames: append([]string{locale.Text("rank"), locale.Text("composite score")}, r.axes.Components...),
 		Cell: func(place, j int) labeled.Cell {
-			switch i := order[place]; j {
+			switch i := int(order[place]); j {
 			case 0:
 				return labeled.Number(float64(r.Ranks[i]))
 			case 1:
@@ -104,7 +108,7 @@ func (r *CompositeResult) Tables() []labeled.Table {
 		if names != nil {
 			t.RowNames = append(t.RowNames, names[i])
 		} else {
-			t.RowNames = append(t.RowNames, strconv.Itoa(i))
+			t.RowNames = append(t.RowNames, strconv.Itoa(int(i)))
 		}
 	}
 	terms := make([]string, len(r.Weights))

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/intake"
+	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
 	"github.com/eigenbook/eigenbook/stdlib/labeled"
 )
@@ -65,20 +69,22 @@ func (f *Frame) put(c column.Column) (*Frame, error) {
 // embedding. Give a name for each; or one prefix, so that "PC" names them PC1,
 // PC2, …; or none, to use the names that X has, or else x0, x1, ….
 func (f *Frame) WithMatrix(X mat.Matrix, names ...string) (*Frame, error) {
-	m, err := labeled.Copy(X)
+	m, ownNames, err := intake.Read(context.Background(), X, 1)
 	if err != nil {
-		return nil, errors.New("frame: the matrix is nil or empty; check the error of the call that made it")
+		return nil, fmt.Errorf("frame: %w", err)
 	}
-	rows, cols := m.Dims()
+	rows, cols := m.Rows, m.Cols
 	if len(names) == 0 {
-		names = m.ColumnNames()
+		names = ownNames
 	}
 	if len(names) > 1 && len(names) != cols {
 		return nil, fmt.Errorf("frame: %d names for %d columns; give one for each, or a single prefix", len(names), cols)
 	}
+	byColumn := linalg.New[float64](cols, rows)
+	_ = parallel.For(context.Background(), rows, 512, func(lo, hi int) { linalg.Copy(byColumn.ColRange(lo, hi), m.RowRange(lo, hi).T()) })
 	added := make([]column.Column, cols)
 	for j := range added {
-		added[j].Numbers = mat.Col(nil, j, m.Dense)
+		added[j].Numbers = byColumn.Row(j)
 		switch len(names) {
 		case cols:
 			added[j].Name = names[j]

@@ -48,7 +48,7 @@ func (f *Frame) DescribeContext(ctx context.Context) (*Frame, error) {
 
 // describe returns as many of a summary's figures as the column has.
 func (f *Frame) describe(c column.Column) (kind string, figures []float64) {
-	values := sortedNumbers(c.Numbers)
+	values := ranking.SortedNumbers(c.Numbers)
 	present, distinct := len(values), 0
 	if c.Text != nil {
 		p := textPartition(c, nil)

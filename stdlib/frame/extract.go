@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/eigenbook/eigenbook/internal/column"
+	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/locale"
+	"github.com/eigenbook/eigenbook/internal/parallel"
 	"github.com/eigenbook/eigenbook/internal/progress"
 	"github.com/eigenbook/eigenbook/internal/reading"
 	"github.com/eigenbook/eigenbook/stdlib/datasets"
@@ -41,26 +41,31 @@ func (f *Frame) MatrixContext(ctx context.Context, names ...string) (*labeled.Ma
 	if err := checkRoom(f.rows, len(columns), "the matrix", "name fewer columns"); err != nil {
 		return nil, err
 	}
-	data := make([]float64, f.rows*len(columns))
+	X := linalg.New[float64](f.rows, len(columns))
 	const band = 64 // rows filled together, which stay in the cache
-	for lo := 0; lo < f.rows; lo += band {
-		for j, c := range columns {
-			for i := lo; i < min(lo+band, f.rows); i++ {
-				v := c.Numbers[i]
-				if math.IsNaN(v) {
-					return nil, fmt.Errorf("frame: %s is missing; use DropMissing or Impute, or Drop the column", f.place(i, c))
+	err = parallel.For(ctx, f.rows, band*parallel.Grain(16*band*len(columns)), func(from, to int) {
+		for lo := from; lo < to; lo += band {
+			for j := range columns {
+				for i, v := range columns[j].Numbers[lo:min(lo+band, to)] {
+					X.Set(lo+i, j, v)
 				}
-				if math.IsInf(v, 0) {
-					return nil, fmt.Errorf("frame: %s is infinite; correct it, or Filter the row out", f.place(i, c))
-				}
-				data[i*len(columns)+j] = v
 			}
 		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(X.Data, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) }); at >= 0 {
+		place := f.place(at/X.Cols, columns[at%X.Cols])
+		if math.IsNaN(X.Data[at]) {
+			return nil, fmt.Errorf("frame: %s is missing; use DropMissing or Impute, or Drop the column", place)
+		}
+		return nil, fmt.Errorf("frame: %s is infinite; correct it, or Filter the row out", place)
 	}
 	if text := slices.DeleteFunc(slices.Clone(f.columns), column.Column.IsNumeric); len(names) == 0 && len(text) > 0 {
 		progress.Say(ctx, locale.Sprintf("The matrix leaves out the columns of text: %s.", column.QuoteList(column.Names(text))))
 	}
-	return labeled.Wrap(mat.NewDense(f.rows, len(columns), data), f.RowNames(), column.Names(columns)), nil
+	return labeled.Wrap(linalg.ToMat(X), f.RowNames(), column.Names(columns)), nil
 }
 
 // numeric returns the named columns, or all numeric ones, having checked that
@@ -139,22 +144,35 @@ func (f *Frame) Text(name string) ([]string, error) {
 // Labels returns each row's class name from a column, ready to colour a
 // figure and fill its legend. A missing label is an error.
 func (f *Frame) Labels(name string) ([]string, error) {
-	labels, err := f.Text(name)
-	if i := slices.Index(labels, ""); i >= 0 {
+	text, err := f.labels(name)
+	if err != nil {
+		return nil, err
+	}
+	return text.Strings(), nil
+}
+
+func (f *Frame) labels(name string) (*column.Text, error) {
+	j, err := f.index(name)
+	if err != nil {
+		return nil, err
+	}
+	text := f.columns[j].AsText().Text
+	if i := slices.IndexFunc(text.Codes, func(code int32) bool { return text.Values[code] == "" }); i >= 0 {
 		return nil, fmt.Errorf("frame: %s has no label; use DropMissing, or FillText to give such rows a class", f.place(i, column.Column{Name: name}))
 	}
-	return labels, err
+	return text, nil
 }
 
 // Classes numbers the labels in a column from 0, in sorted order, and returns
 // each row's number and each number's name.
 func (f *Frame) Classes(name string) (y []int, names []string, err error) {
-	labels, err := f.Labels(name)
+	text, err := f.labels(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	y, names = labeled.EncodeText(labels)
-	return labeled.Classes{Names: names}.Numbers(y), names, nil
+	text = text.Compact()
+	ofValue, names := labeled.EncodeText(text.Values[1:])
+	return labeled.Classes{Names: names}.Numbers(column.Spread(text, slices.Insert(ofValue, 0, 0))), names, nil
 }
 
 // Set returns a data set, ready for datasets.Split, whose classes come from the

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -30,7 +31,7 @@ func (f *Frame) DropMissing(names ...string) (*Frame, error) {
 func (f *Frame) complete(columns []column.Column) []int {
 	rows := column.Span(0, f.rows)
 	for _, c := range columns {
-		rows = slices.DeleteFunc(rows, c.IsMissing)
+		rows = c.Present(rows)
 	}
 	return rows
 }
@@ -139,19 +140,20 @@ func (f *Frame) change(names []string, suits func(column.Column) bool, edit func
 // fill returns the column with the only cell of value in place of each missing one.
 func fill(c, value column.Column) column.Column {
 	filled := c
-	filled.Numbers = slices.Clone(c.Numbers)
-	if c.Text != nil {
-		filled.Text = &column.Text{Codes: slices.Clone(c.Text.Codes), Values: append(slices.Clip(c.Text.Values), value.At(0))}
+	if filled.Numbers = slices.Clone(c.Numbers); c.Text == nil {
+		for i, v := range c.Numbers {
+			if math.IsNaN(v) {
+				filled.Numbers[i] = value.Numbers[0]
+			}
+		}
+		return filled
 	}
-	for i := range c.Len() {
-		if !c.IsMissing(i) {
-			continue
-		}
-		if c.IsNumeric() {
-			filled.Numbers[i] = value.Numbers[0]
-		}
-		if c.Text != nil {
-			filled.Text.Codes[i] = int32(len(c.Text.Values))
+	filled.Text = &column.Text{Codes: slices.Clone(c.Text.Codes), Values: append(slices.Clip(c.Text.Values), value.At(0))}
+	for i, code := range c.Text.Codes {
+		if c.Text.Values[code] == "" && c.IsMissing(i) {
+			if filled.Text.Codes[i] = int32(len(c.Text.Values)); c.IsNumeric() {
+				filled.Numbers[i] = value.Numbers[0]
+			}
 		}
 	}
 	return filled

@@ -32,7 +32,7 @@ func partitionBy(c column.Column, compare func(a, b string) int) partition {
 	if !whole || !(high-low >= 0 && high-low < 4*float64(len(c.Numbers))) {
 		keys := make([]uint64, len(c.Numbers))
 		for row, v := range c.Numbers {
-			keys[row] = orderedBits(v)
+			keys[row] = ranking.OrderedBits(v)
 		}
 		return sortedPartition(keys)
 	}
@@ -63,7 +63,7 @@ func textPartition(c column.Column, compare func(a, b string) int) partition {
 			numbers[slots[text.Codes[row]]] = v
 		}
 		slices.SortFunc(order, func(a, b int) int {
-			if byNumber := cmp.Compare(orderedBits(numbers[a]), orderedBits(numbers[b])); byNumber != 0 {
+			if byNumber := cmp.Compare(ranking.OrderedBits(numbers[a]), ranking.OrderedBits(numbers[b])); byNumber != 0 {
 				return byNumber
 			}
 			return compare(values[a], values[b])
@@ -97,12 +97,11 @@ func densePartition(slots []int32, missing int) partition {
 
 // sortedPartition finds the classes of keys, which it sorts.
 func sortedPartition(keys []uint64) partition {
-	rows := ranking.Identity(len(keys))
-	keyed{keys, rows}.sort()
+	rows := ranking.Order(keys)
 	p := partition{class: make([]int32, len(keys)), first: make([]int, 0, len(keys))}
 	for i, key := range keys {
 		if i == 0 || key != keys[i-1] {
-			if p.first = append(p.first, int(rows[i])); key != missingBits {
+			if p.first = append(p.first, int(rows[i])); key != ranking.MissingBits {
 				p.present++
 			}
 		}

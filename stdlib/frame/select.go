@@ -110,8 +110,8 @@ func (f *Frame) Filter(keep func(row Row) bool) (*Frame, error) {
 	if keep == nil {
 		return nil, errors.New("frame: Filter needs a function, not nil")
 	}
-	reader := &rowReader{frame: f, text: map[string]column.Column{}, numeric: map[string]column.Column{}}
-	var rows []int
+	reader := &rowReader{frame: f, asked: map[string]*askedColumn{}}
+	rows := make([]int, 0, f.rows)
 	for i := range f.rows {
 		if keep(Row{Index: i, reader: reader}) {
 			rows = append(rows, i)
@@ -134,52 +134,63 @@ type Row struct {
 
 // rowReader remembers the columns that a filter has asked for, and its first mistake.
 type rowReader struct {
-	frame         *Frame
-	text, numeric map[string]column.Column
-	err           error
+	frame *Frame
+	asked map[string]*askedColumn
+	last  *askedColumn
+	err   error
 }
 
-func (r *rowReader) column(name string) (c column.Column, ok bool) {
+type askedColumn struct {
+	name          string
+	text, numeric column.Column // the second once it is needed
+}
+
+// column returns nil after a mistake.
+func (r *rowReader) column(name string) *askedColumn {
 	if r == nil {
-		return c, false
+		return nil
 	}
-	if c, ok = r.text[name]; ok {
-		return c, true
+	if r.last != nil && r.last.name == name {
+		return r.last
 	}
-	j, err := r.frame.index(name)
-	if err != nil {
-		r.err = cmp.Or(r.err, err)
-		return c, false
+	if r.last = r.asked[name]; r.last == nil {
+		j, err := r.frame.index(name)
+		if err != nil {
+			r.err = cmp.Or(r.err, err)
+			return nil
+		}
+		r.last = &askedColumn{name: name, text: r.frame.columns[j]}
+		r.asked[name] = r.last
 	}
-	r.text[name] = r.frame.columns[j]
-	return r.frame.columns[j], true
+	return r.last
 }
 
 // Number returns the number in a column, or NaN if it is missing.
 func (r Row) Number(name string) float64 {
-	c, ok := r.reader.column(name)
-	if !ok {
+	c := r.reader.column(name)
+	if c == nil {
 		return math.NaN()
 	}
-	if !c.IsNumeric() {
-		if _, ok := r.reader.numeric[name]; !ok {
-			r.reader.numeric[name] = asNumbers(c)
-		}
-		c = r.reader.numeric[name]
+	if c.numeric.Numbers == nil {
+		c.numeric = asNumbers(c.text)
 	}
-	if c.IsStray(r.Index) {
-		r.reader.err = cmp.Or(r.reader.err, r.reader.frame.strayError(r.Index, c))
+	v := c.numeric.Numbers[r.Index]
+	if math.IsNaN(v) && c.numeric.IsStray(r.Index) {
+		r.reader.err = cmp.Or(r.reader.err, r.reader.frame.strayError(r.Index, c.numeric))
 	}
-	return c.Numbers[r.Index]
+	return v
 }
 
 // Text returns the value in a column as text, or "" if it is missing.
 func (r Row) Text(name string) string {
-	if c, ok := r.reader.column(name); ok {
-		return c.At(r.Index)
+	if c := r.reader.column(name); c != nil {
+		return c.text.At(r.Index)
 	}
 	return ""
 }
 
 // Missing reports whether the value in a column is missing.
-func (r Row) Missing(name string) bool { return r.Text(name) == "" }
+func (r Row) Missing(name string) bool {
+	c := r.reader.column(name)
+	return c == nil || c.text.IsMissing(r.Index)
+}

@@ -117,17 +117,22 @@ func Encode(labels Labels) (ofRow []int, classes Classes, err error) {
 func EncodeText(labels []string) (ofRow []int, names []string) { return encode(labels, Compare) }
 
 func encode[Label comparable](labels []Label, compare func(a, b Label) int) (ofRow []int, distinct []Label) {
-	position := make(map[Label]int)
-	for _, label := range labels {
-		position[label] = 0
+	position, ofRow := make(map[Label]int), make([]int, len(labels))
+	for row, label := range labels {
+		i, seen := position[label]
+		if !seen {
+			i = len(position)
+			position[label] = i
+		}
+		ofRow[row] = i
 	}
 	distinct = slices.SortedFunc(maps.Keys(position), compare)
+	sorted := make([]int, len(distinct))
 	for i, label := range distinct {
-		position[label] = i
+		sorted[position[label]] = i
 	}
-	ofRow = make([]int, len(labels))
-	for row, label := range labels {
-		ofRow[row] = position[label]
+	for row, i := range ofRow {
+		ofRow[row] = sorted[i]
 	}
 	return ofRow, distinct
 }

@@ -25,7 +25,7 @@ func Compare(a, b string) int {
 
 // asNumber leaves words such as "inf" and "Nan" to be text.
 func asNumber(s string) (float64, bool) {
-	if strings.Trim(s, "0123456789+-.eE") != "" {
+	if s == "" || s[0] > '9' || strings.Trim(s, "0123456789+-.eE") != "" {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(s, 64)
@@ -34,6 +34,10 @@ func asNumber(s string) (float64, bool) {
 
 func compareRuns(a, b string) int {
 	for a != "" && b != "" {
+		if a[0] == b[0] && a[0]-'0' > 9 {
+			a, b = a[1:], b[1:]
+			continue
+		}
 		digitsA, restA := cutDigits(a)
 		digitsB, restB := cutDigits(b)
 		if digitsA == "" || digitsB == "" {

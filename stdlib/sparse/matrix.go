@@ -137,11 +137,16 @@ func (m *Matrix) Subset(rows []int) (*Matrix, error) {
 		return nil, errors.New("sparse: a subset needs at least one row")
 	}
 	part := &Matrix{columns: m.ColumnNames()}
-	part.data.Start, part.data.Cols = []int{0}, cols
+	entries := 0
 	for _, i := range rows {
 		if i < 0 || i >= n {
 			return nil, fmt.Errorf("sparse: there is no row %d; the matrix has %d, counted from 0", i, n)
 		}
+		entries += m.data.Start[i+1] - m.data.Start[i]
+	}
+	part.data.Start, part.data.Cols = make([]int, 1, len(rows)+1), cols
+	part.data.Index, part.data.Value = make([]int32, 0, entries), make([]float64, 0, entries)
+	for _, i := range rows {
 		if part.data.Append(m.data.Row(i)); m.rows != nil {
 			part.rows = append(part.rows, m.rows[i])
 		}

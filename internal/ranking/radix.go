@@ -1,4 +1,4 @@
-package frame
+package ranking
 
 import (
 	"math"
@@ -6,23 +6,24 @@ import (
 	"slices"
 )
 
-const missingBits = math.MaxUint64
+// MissingBits is what OrderedBits gives for NaN.
+const MissingBits = math.MaxUint64
 
-// orderedBits maps numbers to integers in the same order, with NaN last and -0 as 0.
-func orderedBits(v float64) uint64 {
+// OrderedBits maps numbers to integers in the same order, with NaN last and -0 as 0.
+func OrderedBits(v float64) uint64 {
 	if math.IsNaN(v) {
-		return missingBits
+		return MissingBits
 	}
 	bits := math.Float64bits(v + 0)
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
 
-// sortedNumbers returns the numbers that are not NaN, in rising order.
-func sortedNumbers(numbers []float64) []float64 {
+// SortedNumbers returns the numbers that are not NaN, in rising order.
+func SortedNumbers(numbers []float64) []float64 {
 	keys := make([]uint64, 0, len(numbers))
 	for _, v := range numbers {
 		if !math.IsNaN(v) {
-			keys = append(keys, orderedBits(v))
+			keys = append(keys, OrderedBits(v))
 		}
 	}
 	keyed{keys: keys}.sort()
@@ -31,6 +32,13 @@ func sortedNumbers(numbers []float64) []float64 {
 		sorted[i] = math.Float64frombits(key ^ (uint64(int64(^key)>>63) | 1<<63))
 	}
 	return sorted
+}
+
+// Order sorts the keys, and returns where each came from. Equal ones keep their order.
+func Order(keys []uint64) []int32 {
+	rows := Identity(len(keys))
+	keyed{keys, rows}.sort()
+	return rows
 }
 
 // keyed is a list of keys and, unless rows is nil, the row of each.

@@ -1,4 +1,4 @@
-package frame
+package ranking
 
 import (
 	"cmp"
@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 func TestRadixSortAgreesWithAStableSort(t *testing.T) {
@@ -20,18 +18,18 @@ func TestRadixSortAgreesWithAStableSort(t *testing.T) {
 		"with a hole": func() float64 { return []float64{math.NaN(), 1 + 1e-13*random.Float64(), math.Inf(-1)}[random.IntN(3)] },
 	} {
 		for _, n := range []int{0, 1, 64, 65, 3000} {
-			numbers, k := make([]float64, n), keyed{make([]uint64, n), ranking.Identity(n)}
+			numbers, k := make([]float64, n), keyed{make([]uint64, n), Identity(n)}
 			for i := range numbers {
 				numbers[i] = draw()
-				k.keys[i] = orderedBits(numbers[i])
+				k.keys[i] = OrderedBits(numbers[i])
 			}
-			want := ranking.Identity(n)
+			want := Identity(n)
 			slices.SortStableFunc(want, func(a, b int32) int { return cmp.Compare(k.keys[a], k.keys[b]) })
 			if k.sort(); !slices.Equal(k.rows, want) || !slices.IsSorted(k.keys) {
 				t.Errorf("%s, %d keys: the order is wrong", name, n)
 			}
 			present := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
-			if slices.Sort(present); !slices.Equal(sortedNumbers(numbers), present) {
+			if slices.Sort(present); !slices.Equal(SortedNumbers(numbers), present) {
 				t.Errorf("%s, %d numbers: the order is wrong", name, n)
 			}
 		}
