@@ -94,7 +94,7 @@ func timeCalls(out io.Writer, patterns []string) error {
 
 // callsCell defines what calls.txt expects, and best, which times a call as calls.py does.
 const callsCell = `
-import ("math"; "strings"; "time")
+import ("math"; "runtime"; "strings"; "time")
 n, q, sales := %d, %d, %q
 X, y := allX.Slice(0, n, 0, 40).(*mat.Dense), allY[:n]
 Q, qy := X.Slice(0, q, 0, 40).(*mat.Dense), y[:q]
@@ -102,7 +102,8 @@ file := func(name string) string { return %q + name }
 check := func(results ...any) { if err, ok := results[len(results)-1].(error); ok { panic(err) } }
 best := func(call func()) {
 	least, total := time.Hour, time.Duration(0)
-	for count := 0; count < 2 && total < 10*%[5]d || total < %[5]d; count++ {
+	for count := 0; count < 3 && total < 10*%[5]d || total < %[5]d; count++ {
+		if count < 3 { runtime.GC() } // frees the last result, as Python does at once
 		start := time.Now()
 		call()
 		least, total = min(least, time.Since(start)), total+time.Since(start)

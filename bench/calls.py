@@ -11,7 +11,7 @@ file = lambda name: os.path.join(job["folder"], "peer-" + name)
 
 def best(code):
     call, times = eval("lambda: " + code), []
-    while len(times) < 2 and sum(times) < 10 * job["budget"] or sum(times) < job["budget"]:
+    while len(times) < 3 and sum(times) < 10 * job["budget"] or sum(times) < job["budget"]:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)

@@ -20,7 +20,7 @@ func report(out io.Writer, outcomes []outcome) {
 		if o.row.kernels != nil {
 			kernels = append(kernels, o.kernelComparison())
 		} else if o.peers == nil {
-			alone = append(alone, []string{o.row.title, o.row.data.title, formatSeconds(o.ours.Seconds), formatPeak(o.ours)})
+			alone = append(alone, []string{o.row.title, o.row.data.title, formatSeconds(o.ours.Seconds), formatSeconds(o.cell.Seconds), formatPeak(o.ours)})
 		} else {
 			compared = append(compared, o.comparison())
 		}
@@ -28,7 +28,7 @@ func report(out io.Writer, outcomes []outcome) {
 	writeTable(out, []string{"Workload", "Ours", "In a cell", "Fastest peer", "Other peers", "Ratio", "Target", "Quality, ours / peer", "Peak memory, ours / peer", "Verdict"}, compared)
 	writeTable(out, kernelHeader, kernels)
 	fmt.Fprint(out, withoutToolchain(outcomes))
-	writeTable(out, []string{"Method", "Data", "Time", "Peak memory"}, alone)
+	writeTable(out, []string{"Method", "Data", "Time", "In a cell", "Peak memory"}, alone)
 }
 
 func (o outcome) comparison() []string {

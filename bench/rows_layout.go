@@ -31,10 +31,12 @@ func init() {
 	)
 	registerGrowth("tsne", "t-SNE", fitTSNE)
 	registerGrowth("umap", "UMAP", fitUMAP)
-	for _, data := range []dataset{fashion50(100_000), fashion50(1_000_000)} {
-		register(
-			row{name: "million-tsne-" + data.name, title: "t-SNE", data: data, ours: fitTSNE, warmRows: 1000},
-			row{name: "million-umap-" + data.name, title: "UMAP", data: data, ours: fitUMAP, warmRows: 1000},
+	for _, data := range []dataset{fashion50(100_000), fashion50(1_000_000), factors(100_000, 50), factors(1_000_000, 50)} {
+		pca := pcaRow("million-pca-"+data.name, data, 2, 0)
+		pca.peers, pca.quality = nil, nil
+		register(pca,
+			row{name: "million-tsne-" + data.name, title: "t-SNE", data: data, ours: fitTSNE, cell: code{timed: "dimred.TSNE(X, 2, nil)"}, warmRows: 1000},
+			row{name: "million-umap-" + data.name, title: "UMAP", data: data, ours: fitUMAP, cell: code{timed: "dimred.UMAP(X, 2, nil)"}, warmRows: 1000},
 		)
 	}
 }

@@ -98,14 +98,22 @@ type Builder struct {
 
 // SetNumber puts a number in a row.
 func (b *Builder) SetNumber(row int, v float64) {
-	b.Numbers = append(pad(b.Numbers, row, math.NaN()), v)
+	b.Numbers = append(pad(double(b.Numbers), row, math.NaN()), v)
 }
 
 // SetText puts text in a row.
 func (b *Builder) SetText(row int, text string) { b.SetCode(row, b.Code(text)) }
 
 // SetCode puts in a row the text that has the given code.
-func (b *Builder) SetCode(row int, code int32) { b.Codes = append(pad(b.Codes, row, 0), code) }
+func (b *Builder) SetCode(row int, code int32) { b.Codes = append(pad(double(b.Codes), row, 0), code) }
+
+// double makes room in a list that is full. Append would copy a long one five times over.
+func double[T any](values []T) []T {
+	if len(values) == cap(values) {
+		return slices.Grow(values, len(values))
+	}
+	return values
+}
 
 func pad[T any](values []T, rows int, none T) []T {
 	for len(values) < rows {
@@ -146,10 +154,7 @@ func (b *Builder) add(text string) int32 {
 		b.values = []string{""}
 	}
 	code := int32(len(b.values))
-	if len(b.values) == cap(b.values) {
-		b.values = slices.Grow(b.values, len(b.values)) // append would copy a long list five times over
-	}
-	b.values = append(b.values, text)
+	b.values = append(double(b.values), text)
 	if code == 1<<15 && max(b.lookups, len(b.Codes)) < 1<<15+1<<11 {
 		b.index, b.unique = index{}, true
 	}

@@ -16,6 +16,19 @@ func (f fastLAPACK) Dgetrf(m, n int, a []float64, lda int, pivots []int) (ok boo
 	return factorLU(matrix, pivots, make([]float64, m*smallTriangle))
 }
 
+// Invert returns the inverse of a square matrix, which it overwrites, or false if a pivot is zero.
+func Invert(a Dense) (inverse Dense, ok bool) {
+	n, pivots := a.Rows, make([]int, a.Rows)
+	if !factorLU(a, pivots, make([]float64, n*smallTriangle)) {
+		return inverse, false
+	}
+	inverse = identity(n)
+	swapRows(inverse, pivots)
+	BLAS.Dtrsm(blas.Left, blas.Lower, blas.NoTrans, blas.Unit, n, n, 1, a.Data, a.Stride, inverse.Data, n)
+	BLAS.Dtrsm(blas.Left, blas.Upper, blas.NoTrans, blas.NonUnit, n, n, 1, a.Data, a.Stride, inverse.Data, n)
+	return inverse, true
+}
+
 // factorLU is Dgetrf for a matrix no wider than tall. It halves the columns, so
 // that nearly all the work is in large products.
 func factorLU(a Dense, pivots []int, scratch []float64) (ok bool) {

@@ -314,3 +314,15 @@ func TestManyRightHandSidesMatchGonum(t *testing.T) {
 		}
 	}
 }
+
+func TestInvert(t *testing.T) {
+	for _, n := range []int{1, 5, 40, 230} {
+		a := Clone(random[float64](newRandom(8), n, n))
+		if inverse, ok := Invert(Clone(a)); !ok || !(difference(times(a, inverse), identity(n)) < 1e-9) {
+			t.Errorf("%d×%d: the product with its inverse is not the identity", n, n)
+		}
+	}
+	if _, ok := Invert(New[float64](3, 3)); ok {
+		t.Error("zeros have an inverse")
+	}
+}

@@ -29,13 +29,13 @@ const deepestJSON = 100
 
 // jsonNode is a place in the records. Each that holds values becomes a column.
 type jsonNode struct {
-	name     string
-	values   column.Builder
-	children []*jsonNode // fields and elements, in order of appearance
-	fields   map[string]*jsonNode
-	items    []*jsonNode
-	nextRow  int  // after the last that set it
-	spelled  bool // its strings are numbers that keep their spelling
+	name, key string // the key is empty for an element
+	values    column.Builder
+	children  []*jsonNode // fields and elements, in order of appearance
+	fields    map[string]*jsonNode
+	items     []*jsonNode
+	nextRow   int  // after the last that set it
+	spelled   bool // its strings are numbers that keep their spelling
 }
 
 // jsonReader spreads valid JSON over the nodes.
@@ -220,13 +220,17 @@ func (r *jsonReader) child(n *jsonNode, isField bool, i int) *jsonNode {
 		return n.items[i]
 	}
 	key := r.string()
+	if i < len(n.children) && n.children[i].key == string(key) && len(key) > 0 { // most records have the same order
+		return n.children[i]
+	}
 	child := n.fields[string(key)]
 	if child == nil {
 		if n.fields == nil {
 			n.fields = make(map[string]*jsonNode)
 		}
 		child = add(fieldName(n.name, string(key)))
-		n.fields[string(key)] = child
+		child.key = string(key)
+		n.fields[child.key] = child
 	}
 	return child
 }

@@ -55,12 +55,17 @@ func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 	writer := parquet.NewGenericWriter[any](w, parquet.NewSchema("schema", group), parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(reading.NumericColumnsKey, spelled))
 	const groupCells, batchRows = 1 << 24, 1 << 12
 	groupRows := batchRows * max(1, groupCells/batchRows/len(t))
-	t, spellings := slices.Clone(t), make([][][]byte, len(t))
+	// Each column of text has a value for each of its codes.
+	t, spellings := slices.Clone(t), make([][]parquet.Value, len(t))
 	for j, c := range t {
 		if isText[j] {
 			t[j] = c.AsText()
-			for _, value := range t[j].Text.Values {
-				spellings[j] = append(spellings[j], []byte(value))
+			for _, text := range t[j].Text.Values {
+				value := parquet.NullValue().Level(0, 0, j)
+				if text != "" {
+					value = parquet.ByteArrayValue([]byte(text)).Level(0, 1, j)
+				}
+				spellings[j] = append(spellings[j], value)
 			}
 		}
 	}
@@ -71,9 +76,9 @@ func (t table) writeParquet(ctx context.Context, w io.Writer) error {
 			c, values := &t[j], scratch[worker][:0]
 			for row := lo; row < hi; row++ {
 				switch {
-				case isText[j] && c.Text.At(row) != "":
-					values = append(values, parquet.ByteArrayValue(spellings[j][c.Text.Codes[row]]).Level(0, 1, j))
-				case !isText[j] && !math.IsNaN(c.Numbers[row]):
+				case isText[j]:
+					values = append(values, spellings[j][c.Text.Codes[row]])
+				case !math.IsNaN(c.Numbers[row]):
 					values = append(values, parquet.DoubleValue(c.Numbers[row]).Level(0, 1, j))
 				default:
 					values = append(values, parquet.NullValue().Level(0, 0, j))

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/eigenbook/eigenbook/internal/lbfgs"
 	"github.com/eigenbook/eigenbook/internal/linalg"
@@ -69,7 +68,7 @@ func climbOrthomax(ctx context.Context, loadings, rotation linalg.Dense, gamma f
 	// Hundreds of factors of mere noise would creep on for many minutes.
 	const steps, mostWork = 40, 1.5e11
 	p, k := float64(loadings.Rows), float64(loadings.Cols)
-	mostRounds := int(min(max(mostWork/(steps*p*k*k), 3), 100))
+	mostRounds := int(min(max(mostWork/(steps*p*k*k), 2), 100))
 	for round := 0; round < mostRounds && !converged; round++ {
 		if err := progress.Report(ctx, "rotating", round, mostRounds); err != nil {
 			return rotation, false, err
@@ -123,11 +122,10 @@ func (c *orthomaxChart) evaluate(ctx context.Context, x, gradient []float64) (va
 			shifted.Set(b, a, v)
 		}
 	}
-	var solved mat.Dense
-	if solved.Inverse(linalg.ToMat(shifted)) != nil {
-		return math.Inf(1), nil //nolint:nilerr // only a wild step gets here, and the search backs off from it
+	inverse, ok := linalg.Invert(shifted)
+	if !ok {
+		return math.Inf(1), nil // only a wild step gets here, and the search backs off from it
 	}
-	inverse := linalg.FromMat(&solved)
 	floats.ScaleTo(c.turn.Data, 2, inverse.Data)
 	for a := range k {
 		c.turn.Row(a)[a]--
