@@ -34,8 +34,7 @@ func (s *springs) arrange(ctx context.Context, g *affinity.Graph, rows []int32) 
 		heavySizes[at+1], lightSizes[at+1] = width, lanes*parallel.Blocks(max(g.Start[i+1]-g.Start[i]-width, 0), lanes)
 	}
 	s.heavy.Start, s.light.Start = csr.Starts(heavySizes), csr.Starts(lightSizes)
-	if s.rest == nil {
-		memory.MakeRoom(8 * len(g.Index))
+	if memory.MakeRoom(8 * len(g.Index)); s.rest == nil {
 		s.heavy, s.light, s.rest = *csr.New[float32](s.heavy.Start), *csr.New[float32](s.light.Start), memory.Make[float32](n*pointSize)
 	}
 	return parallel.For(ctx, n, 512, func(lo, hi int) {

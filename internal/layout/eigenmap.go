@@ -27,7 +27,7 @@ func smooth(ctx context.Context, g *affinity.Graph, y linalg.Dense, seed uint64)
 		return nil
 	}
 	// On a huge graph the start must not cost more than the layout.
-	mostProducts := int(clamp(1e10/float64(len(g.Index))/float64(width), 150, 1000))
+	mostProducts := int(clamp(1e10/float64(len(g.Index))/float64(width), 100, 1000))
 	root := normalizeAdjacency(g)
 	floats.Scale(1/linalg.Norm(root), root) // the trivial eigenvector
 

@@ -48,7 +48,7 @@ const wantedRecall = 0.978
 
 // rowBudget is about the most of n references that a query is compared with.
 // Up to 60,000 it is all of them.
-func rowBudget(n int) int { return max(12_000, int(3.6e9/float64(n))) }
+func rowBudget(n int) int { return max(8000, int(3.6e9/float64(n))) }
 
 func (s *sketchedSearch) approximate(ctx context.Context, random *rand.Rand, budget int) error {
 	cells, err := s.newCells(ctx, random, budget)

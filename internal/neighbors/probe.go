@@ -47,16 +47,20 @@ func (c *cells) probeBatch(ctx context.Context, s *sketchedSearch, r routes, pla
 	for q, at := range places {
 		queries[q] = r.rows[at]
 	}
-	sieves, visitors := s.newSieves(queries), make([][]*sieve, c.count())
+	w.visitors = slices.Grow(w.visitors[:0], c.count())
+	sieves, visitors := s.newSieves(w, queries), w.visitors[:c.count()]
 	// The nearest cells come first, since they tighten the sieves most.
 	for _, leg := range [][2]int{{0, 1}, {1, r.nearestFew()}, {r.nearestFew(), r.length}} {
+		for cell := range visitors {
+			visitors[cell] = visitors[cell][:0]
+		}
 		for q, at := range places {
 			for _, cell := range r.of(int(at))[leg[0]:leg[1]] {
 				visitors[cell] = append(visitors[cell], &sieves[q])
 			}
 		}
 		for cell, group := range visitors {
-			if visitors[cell] = group[:0]; len(group) == 0 {
+			if len(group) == 0 {
 				continue
 			}
 			if c.codes == nil {

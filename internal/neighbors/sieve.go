@@ -3,6 +3,7 @@ package neighbors
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
@@ -16,9 +17,11 @@ type sieve struct {
 	best       shortlist
 }
 
-func (s *sketchedSearch) newSieves(queries []int32) []sieve {
+// newSieves keeps them in the workspace. As garbage, they would double the peak memory.
+func (s *sketchedSearch) newSieves(w *workspace, queries []int32) []sieve {
 	room := min(2*s.k+32, s.ref.n+1)
-	space, sieves := make([]ranking.Key, room*len(queries)), make([]sieve, len(queries))
+	w.candidates, w.sieves = slices.Grow(w.candidates, room*len(queries)), slices.Grow(w.sieves, len(queries))
+	space, sieves := w.candidates[:room*len(queries)], w.sieves[:len(queries)]
 	for at, i := range queries {
 		sieves[at] = sieve{query: i, limit: s.score(s.radius), candidates: space[at*room : at*room : (at+1)*room], best: s.newShortlist()}
 	}

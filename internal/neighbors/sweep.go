@@ -7,6 +7,7 @@ import (
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
 	"github.com/eigenbook/eigenbook/internal/parallel"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // sweep scores every pair of a query and a reference, tile by tile.
@@ -32,7 +33,7 @@ func (s *sketchedSearch) sweepQueries(ctx context.Context, queries []int32) erro
 	return eachBlock(ctx, len(queries), grain, func(lo, hi int) error {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
-		sieves, group := s.newSieves(queries[lo:hi]), make([]*sieve, hi-lo)
+		sieves, group := s.newSieves(w, queries[lo:hi]), make([]*sieve, hi-lo)
 		for i := range group {
 			group[i] = &sieves[i]
 		}
@@ -102,6 +103,9 @@ type workspace struct {
 
 	queries, refs []float32 // gathered rows
 	encoded       []uint8
+	sieves        []sieve
+	candidates    []ranking.Key
+	visitors      [][]*sieve // by cell
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -111,7 +115,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (s *sketchedSearch) sweepHalf(ctx context.Context) error {
 	n, sketch := s.ref.n, s.refSketch
 	rows := sketch.every
-	sieves := s.newSieves(rows)
+	sieves := s.newSieves(new(workspace), rows)
 	blocks := parallel.Blocks(n, tileCols)
 	locks := make([]sync.Mutex, blocks)
 	locked := func(block int, f func()) {
