@@ -22,7 +22,7 @@ type springs struct {
 	heavy, light affinity.Graph
 	// rest holds a body for each point, whose attraction is the last place times
 	// the heavy edges' pull, plus the other places.
-	rest []float32
+	rest []body
 }
 
 // arrange takes the edges of g, with its row rows[i] as point i.
@@ -35,7 +35,7 @@ func (s *springs) arrange(ctx context.Context, g *affinity.Graph, rows []int32) 
 	}
 	s.heavy.Start, s.light.Start = csr.Starts(heavySizes), csr.Starts(lightSizes)
 	if memory.MakeRoom(8 * len(g.Index)); s.rest == nil {
-		s.heavy, s.light, s.rest = *csr.New[float32](s.heavy.Start), *csr.New[float32](s.light.Start), memory.Make[float32](n*pointSize)
+		s.heavy, s.light, s.rest = *csr.New[float32](s.heavy.Start), *csr.New[float32](s.light.Start), memory.Make[body](n)
 	}
 	return parallel.For(ctx, n, 512, func(lo, hi int) {
 		var keys []ranking.Key
@@ -60,33 +60,35 @@ func (s *springs) arrange(ctx context.Context, g *affinity.Graph, rows []int32) 
 	})
 }
 
-// pull sets rows lo to hi of out. It measures the light edges only for allEdges.
+// pull sets a region's rows of out. It measures the light edges only for allEdges.
 func (s *springs) pull(out, y linalg.Matrix[float32], lo, hi int, allEdges bool) {
-	sums, rest := out.Data[lo*pointSize:hi*pointSize], s.rest[lo*pointSize:hi*pointSize]
-	attract(sums, y.Data, &s.heavy, lo, y.Cols)
+	var space [regionSize]body
+	heavy, rest := space[:hi-lo], s.rest[lo:hi]
+	attract(heavy, y, &s.heavy, lo)
 	if allEdges {
-		attract(rest, y.Data, &s.light, lo, y.Cols)
+		attract(rest, y, &s.light, lo)
 	}
-	for at := 0; at < len(sums); at += pointSize {
-		h, r := (*body)(sums[at:]), (*body)(rest[at:])
+	for at := range heavy {
+		h, r, sum := &heavy[at], &rest[at], out.Data[(lo+at)*out.Stride:]
 		if allEdges {
 			const mostShare = 8 // beyond it, the heavy edges are too slack to tell anything
 			share := min(r[3]/(h[3]+1e-30), mostShare)
 			r[0], r[1], r[2], r[3] = r[0]-share*h[0], r[1]-share*h[1], r[2]-share*h[2], 1+share
 		}
-		h[0], h[1], h[2], h[3] = r[3]*h[0]+r[0], r[3]*h[1]+r[1], r[3]*h[2]+r[2], 0
+		if sum[0], sum[1] = r[3]*h[0]+r[0], r[3]*h[1]+r[1]; out.Stride > 2 {
+			sum[2] = r[3]*h[2] + r[2]
+		}
 	}
 }
 
 func (s *springs) strain(y linalg.Matrix[float32], lo, hi int) (sum float64) {
-	const together = 64
-	var space [together * pointSize]float32
-	for ; lo < hi; lo += together {
-		sums := space[:min(together, hi-lo)*pointSize]
+	var space [64]body
+	for ; lo < hi; lo += len(space) {
+		sums := space[:min(len(space), hi-lo)]
 		for _, edges := range [...]*affinity.Graph{&s.heavy, &s.light} {
-			strain(sums, y.Data, edges, lo)
-			for at := 0; at < len(sums); at += pointSize {
-				sum += float64(sums[at])
+			strain(sums, y, edges, lo)
+			for at := range sums {
+				sum += float64(sums[at][0])
 			}
 		}
 	}

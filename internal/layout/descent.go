@@ -72,7 +72,7 @@ var (
 // Run descends from start, which it leaves unchanged.
 func (d *Descent) Run(ctx context.Context, start linalg.Dense) (linalg.Dense, History, error) {
 	if d.Model == Student && start.Cols <= 3 {
-		y := convert[float32](start, pointSize)
+		y := toPoints(start)
 		return descend(ctx, d, newTreeField(d.Joint, y, d.Exact), newMover(d, y, advance))
 	}
 	return descend(ctx, d, newPairField(d.Joint, start, d.Model), newMover(d, linalg.Clone(start), advanceGo))

@@ -98,7 +98,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				t.Errorf("model %d on %d axes: the gradient is off by %g", model, dims, gap)
 			}
 			if model == Student && dims <= 3 {
-				single := convert[float32](y, pointSize)
+				single := toPoints(y)
 				if gap := relativeGap(gradientOf(treeForces(t, newTreeField(d.Joint, single, true), single), dims), want); !(gap < 1e-5) {
 					t.Errorf("float32 on %d axes: the gradient is off by %g", dims, gap)
 				}
@@ -123,7 +123,7 @@ func checkTree(t *testing.T, n int, spreads ...float64) {
 	d := newDescent(t, n, Student)
 	for dims := 1; dims <= 3; dims++ {
 		for _, spread := range spreads {
-			y := convert[float32](scatter(3, n, dims, spread), pointSize)
+			y := toPoints(scatter(3, n, dims, spread))
 			f := newTreeField(d.Joint, y, false)
 			got, want := treeForces(t, f, y), treeForces(t, newTreeField(d.Joint, y, true), y)
 			clear(got.attraction.Data)

@@ -13,7 +13,7 @@ import (
 const lanes = 8
 
 // bodyLanes holds a group's bodies, coordinate by coordinate.
-type bodyLanes [pointSize][groupSize]float32
+type bodyLanes [bodySize][groupSize]float32
 
 // repelGo sums, for each target and over the listed bodies, count·w²·(target − body)
 // and in the last place count·w, where w = 1/(1 + d²).
@@ -34,20 +34,22 @@ func repelGo(sums, targets *bodyLanes, bodies []body, list []int32) {
 
 // eachEdge calls add for each edge of the points from first on, which have one
 // body each in sums, starting at zero. The gap is own − other.
-func eachEdge(sums, y []float32, g *affinity.Graph, first int, add func(sum *body, weight, dx, dy, dz float32)) {
+func eachEdge(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int, add func(sum *body, weight, dx, dy, dz float32)) {
 	clear(sums)
-	for at := range len(sums) / pointSize {
+	for at := range sums {
 		index, weight := g.Row(first + at)
-		sum, own := (*body)(sums[at*pointSize:]), (*body)(y[(first+at)*pointSize:])
 		for e, j := range index {
-			other := (*body)(y[int(j)*pointSize:])
-			add(sum, weight[e], own[0]-other[0], own[1]-other[1], own[2]-other[2])
+			var gap [3]float32
+			for c, v := range y.Row(first + at) {
+				gap[c] = v - y.At(int(j), c)
+			}
+			add(&sums[at], weight[e], gap[0], gap[1], gap[2])
 		}
 	}
 }
 
 // attractGo sums for each point weight·w·(own − other), and in the last place weight·w.
-func attractGo(sums, y []float32, g *affinity.Graph, first int) {
+func attractGo(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
 	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
 		pull := weight / (1 + dx*dx + dy*dy + dz*dz)
 		sum[0], sum[1], sum[2], sum[3] = sum[0]+pull*dx, sum[1]+pull*dy, sum[2]+pull*dz, sum[3]+pull
@@ -55,7 +57,7 @@ func attractGo(sums, y []float32, g *affinity.Graph, first int) {
 }
 
 // strainGo sums for each point, in the first place, weight·log₂(1 + d²).
-func strainGo(sums, y []float32, g *affinity.Graph, first int) {
+func strainGo(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
 	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
 		sum[0] += weight * log2(1+dx*dx+dy*dy+dz*dz)
 	})

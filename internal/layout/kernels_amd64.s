@@ -32,44 +32,46 @@ done: \
 #define THIRD_GAP(at) VBROADCASTSS 8(SI)(AX*8), Y10; VSUBPS (128+at)(R8), Y10, Y10; VFMADD231PS Y10, Y10, Y11
 #define THIRD_PUSH(fz) VFNMADD231PS Y10, Y12, fz
 
-// PAIR loads the points of two edges into the halves of a register. Plain loads
-// and a transpose beat the gather instruction.
+// GAPS2 and GAPS3 leave own − other for eight edges from BX on in Y8, Y9 and Y10, and
+// 1 + d² in Y11. Plain loads and shuffles beat the gather instruction.
+#define TWO(at, half) MOVL at(DX)(BX*4), R9; MOVL (at+4)(DX)(BX*4), R10; VMOVSD (SI)(R9*8), half; VMOVHPS (SI)(R10*8), half, half
+
+#define GAPS2 \
+	TWO(0, X8); TWO(8, X10); TWO(16, X9); TWO(24, X12); VINSERTF128 $1, X9, Y8, Y13; VINSERTF128 $1, X12, Y10, Y14; \
+	VSHUFPS $0x88, Y14, Y13, Y8; VSHUFPS $0xdd, Y14, Y13, Y9; FLAT_GAPS
+
+#define FLAT_GAPS VSUBPS Y8, Y0, Y8; VSUBPS Y9, Y1, Y9; VMOVAPS Y7, Y11; VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11
+
 #define PAIR(at, half, whole) \
 	MOVL at(DX)(BX*4), R9; MOVL (at+16)(DX)(BX*4), R10; ADDQ R9, R9; ADDQ R10, R10; \
 	VMOVUPS (SI)(R9*8), half; VINSERTF128 $1, (SI)(R10*8), whole, whole
 
-// GAPS leaves own − other for eight edges from BX on in Y8, Y9 and, by GAP3, Y10,
-// and 1 + d² in Y11.
-#define GAPS(GAP3) \
-	PAIR(0, X8, Y8); PAIR(4, X9, Y9); PAIR(8, X10, Y10); PAIR(12, X12, Y12); \
-	VMOVAPS Y7, Y11; VUNPCKLPS Y9, Y8, Y13; VUNPCKLPS Y12, Y10, Y14; GAP3(Y10); \
-	VUNPCKLPD Y14, Y13, Y8; VUNPCKHPD Y14, Y13, Y9; VSUBPS Y8, Y0, Y8; VSUBPS Y9, Y1, Y9; \
-	VFMADD231PS Y8, Y8, Y11; VFMADD231PS Y9, Y9, Y11
-
-#define THIRD_EDGE_GAP(gap) \
-	VUNPCKHPS Y9, Y8, Y8; VUNPCKHPS Y12, Y10, Y10; VUNPCKLPD Y10, Y8, gap; \
-	VSUBPS gap, Y2, gap; VFMADD231PS gap, gap, Y11
+#define GAPS3 \
+	PAIR(0, X8, Y8); PAIR(4, X9, Y9); PAIR(8, X10, Y10); PAIR(12, X11, Y11); \
+	VUNPCKLPS Y9, Y8, Y12; VUNPCKHPS Y9, Y8, Y13; VUNPCKLPS Y11, Y10, Y9; VUNPCKHPS Y11, Y10, Y10; \
+	VUNPCKLPD Y9, Y12, Y8; VUNPCKHPD Y9, Y12, Y9; VUNPCKLPD Y10, Y13, Y10; \
+	FLAT_GAPS; VSUBPS Y10, Y2, Y10; VFMADD231PS Y10, Y10, Y11
 
 // EDGES runs BODY on each vector of edges (DX, from BX to CX) into y (SI), with their
-// weights (R8) in Y6, for one point (AX) after another. The lanes of Y3-Y5 and Y15,
+// weights (R8) in Y6, for one point (AX, size bytes long) after another. The lanes of Y3-Y5 and Y15,
 // which start at zero, add up to the point's sum (DI, up to R12).
-#define EDGES(GAP3, BODY) \
-	MOVQ sums_base+0(FP), DI; MOVQ sums_len+8(FP), R12; LEAQ (DI)(R12*4), R12; \
-	MOVQ y_base+24(FP), SI; MOVQ first+120(FP), AX; SHLQ $4, AX; ADDQ SI, AX; \
+#define EDGES(size, GAPS, BODY) \
+	MOVQ sums_base+0(FP), DI; MOVQ sums_len+8(FP), R12; SHLQ $4, R12; ADDQ DI, R12; \
+	MOVQ y_base+24(FP), SI; MOVQ first+120(FP), AX; IMULQ $size, AX; ADDQ SI, AX; \
 	MOVQ start_base+48(FP), R11; MOVQ index_base+72(FP), DX; MOVQ weight_base+96(FP), R8; \
 	VBROADCASTSS ·singles(SB), Y7; MOVQ (R11), BX; JMP morePoints; \
 point: \
-	VBROADCASTSS (AX), Y0; VBROADCASTSS 4(AX), Y1; VBROADCASTSS 8(AX), Y2; \
+	VBROADCASTSS (AX), Y0; VBROADCASTSS 4(AX), Y1; VBROADCASTSS (size/2)(AX), Y2; \
 	VXORPS Y3, Y3, Y3; VXORPS Y4, Y4, Y4; VXORPS Y5, Y5, Y5; VXORPS Y15, Y15, Y15; \
 	MOVQ 8(R11), CX; CMPQ BX, CX; JGE total; \
 edges: \
 	PREFETCHNTA 1024(DX)(BX*4); PREFETCHNTA 1024(R8)(BX*4); \
-	VMOVUPS (R8)(BX*4), Y6; GAPS(GAP3); BODY; \
+	VMOVUPS (R8)(BX*4), Y6; GAPS; BODY; \
 	ADDQ $8, BX; CMPQ BX, CX; JLT edges; \
 total: \
 	VHADDPS Y4, Y3, Y3; VHADDPS Y15, Y5, Y5; VHADDPS Y5, Y3, Y3; \
 	VEXTRACTF128 $1, Y3, X4; VADDPS X4, X3, X3; VMOVUPS X3, (DI); \
-	ADDQ $16, DI; ADDQ $16, AX; ADDQ $8, R11; \
+	ADDQ $16, DI; ADDQ $size, AX; ADDQ $8, R11; \
 morePoints: \
 	CMPQ DI, R12; JCS point; VZEROUPPER
 
@@ -86,14 +88,14 @@ TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
 	REPEL(THIRD_GAP, THIRD_PUSH)
 	RET
 
-// func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+// func attract2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 TEXT ·attract2SIMD(SB), NOSPLIT, $0-128
-	EDGES(NOTHING, PULL2)
+	EDGES(8, GAPS2, PULL2)
 	RET
 
-// func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+// func attract3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 TEXT ·attract3SIMD(SB), NOSPLIT, $0-128
-	EDGES(THIRD_EDGE_GAP, PULL3)
+	EDGES(16, GAPS3, PULL3)
 	RET
 
 // func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])
@@ -160,9 +162,14 @@ loop:
 
 #define STRAIN LOG2; VFMADD231PS Y8, Y6, Y3
 
-// func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
-TEXT ·strainSIMD(SB), NOSPLIT, $0-128
-	EDGES(THIRD_EDGE_GAP, STRAIN)
+// func strain2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strain2SIMD(SB), NOSPLIT, $0-128
+	EDGES(8, GAPS2, STRAIN)
+	RET
+
+// func strain3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strain3SIMD(SB), NOSPLIT, $0-128
+	EDGES(16, GAPS3, STRAIN)
 	RET
 
 // EACH_VECTOR starts a pass over the points, with AX counting up to CX. NEXT ends it.

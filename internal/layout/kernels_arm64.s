@@ -58,16 +58,26 @@ done: \
 #define THIRD_GAP(z) FSUB(F32, 30, z, 10); FMLA(F32, 10, 10, 11)
 #define THIRD_PUSH(fz) FMLA(F32, 10, 12, fz)
 
+// GAPS2 and GAPS3 leave own − other for the next four edges in V8-V10, and 1 + d² in V11.
+#define FLAT_POINT(v, half) MOVWU.P 4(R3), R9; ADD R9<<3, R2, R9; VLD1 (R9), v.D[half]
+
+#define GAPS2 \
+	FLAT_POINT(V12, 0); FLAT_POINT(V12, 1); FLAT_POINT(V13, 0); FLAT_POINT(V13, 1); \
+	VUZP1 V13.S4, V12.S4, V8.S4; VUZP2 V13.S4, V12.S4, V9.S4; FLAT_GAPS
+
+#define FLAT_GAPS FSUB(F32, 8, 0, 8); FSUB(F32, 9, 1, 9); COPY(V7, V11); FMLA(F32, 8, 8, 11); FMLA(F32, 9, 9, 11)
+
 #define POINT(v) MOVWU.P 4(R3), R9; ADD R9<<4, R2, R9; VLD1 (R9), [v.S4]
 
-// GAPS leaves own − other for the next four edges in V8-V10, and 1 + d² in V11.
-#define GAPS \
+#define GAPS3 \
 	POINT(V8); POINT(V9); POINT(V10); POINT(V11); \
 	VZIP1 V9.S4, V8.S4, V12.S4; VZIP2 V9.S4, V8.S4, V13.S4; \
 	VZIP1 V11.S4, V10.S4, V14.S4; VZIP2 V11.S4, V10.S4, V15.S4; \
 	VZIP1 V14.D2, V12.D2, V8.D2; VZIP2 V14.D2, V12.D2, V9.D2; VZIP1 V15.D2, V13.D2, V10.D2; \
-	FSUB(F32, 8, 0, 8); FSUB(F32, 9, 1, 9); FSUB(F32, 10, 2, 10); \
-	COPY(V7, V11); FMLA(F32, 8, 8, 11); FMLA(F32, 9, 9, 11); FMLA(F32, 10, 10, 11)
+	FLAT_GAPS; FSUB(F32, 10, 2, 10); FMLA(F32, 10, 10, 11)
+
+#define OWN2 VLD2R.P 8(R1), [V0.S4, V1.S4]
+#define OWN3 VLD3R (R1), [V0.S4, V1.S4, V2.S4]; ADD $16, R1
 
 // FIRST_LANES sets in V8 the bits of the lanes below a count, and overwrites V9.
 #define FIRST_LANES(count) \
@@ -75,25 +85,26 @@ done: \
 
 // EDGES runs BODY on each vector of edges (R3, R4 left) into y (R2), with their
 // weights (R5) in V6, for one point (R1) after another. The lanes of V3-V5 and V25,
-// which start at zero, add up to the point's sum (R0, R6 floats left).
-#define EDGES(BODY) \
+// which start at zero, add up to the point's sum (R0, R6 left).
+#define EDGES(log2size, OWN, GAPS, BODY) \
 	MOVD sums_base+0(FP), R0; MOVD sums_len+8(FP), R6; \
-	MOVD y_base+24(FP), R2; MOVD first+120(FP), R1; ADD R1<<4, R2, R1; \
+	MOVD y_base+24(FP), R2; MOVD first+120(FP), R1; ADD R1<<log2size, R2, R1; \
 	MOVD start_base+48(FP), R7; MOVD (R7), R8; \
 	MOVD index_base+72(FP), R3; ADD R8<<2, R3; MOVD weight_base+96(FP), R5; ADD R8<<2, R5; \
 	ONES; CBZ R6, done; \
 point: \
-	VLD3R (R1), [V0.S4, V1.S4, V2.S4]; ZERO(V3); ZERO(V4); ZERO(V5); ZERO(V25); \
+	OWN; ZERO(V3); ZERO(V4); ZERO(V5); ZERO(V25); \
 	MOVD.P 8(R7), R8; MOVD (R7), R4; SUB R8, R4; CBZ R4, total; \
 edges: \
 	VLD1.P 16(R5), [V6.S4]; GAPS; BODY; \
 	SUB $4, R4; CBNZ R4, edges; \
 total: \
 	FADDP(F32, 4, 3, 3); FADDP(F32, 25, 5, 5); FADDP(F32, 5, 3, 3); VST1.P [V3.S4], 16(R0); \
-	ADD $16, R1; SUB $4, R6; CBNZ R6, point; \
+	SUB $1, R6; CBNZ R6, point; \
 done:
 
-#define PULL FDIV(F32, 11, 6, 6); FADD(F32, 6, 25, 25); FMLA(F32, 8, 6, 3); FMLA(F32, 9, 6, 4); FMLA(F32, 10, 6, 5)
+#define PULL2 FDIV(F32, 11, 6, 6); FADD(F32, 6, 25, 25); FMLA(F32, 8, 6, 3); FMLA(F32, 9, 6, 4)
+#define PULL3 PULL2; FMLA(F32, 10, 6, 5)
 
 // func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 TEXT ·repel2SIMD(SB), NOSPLIT, $0-64
@@ -105,13 +116,14 @@ TEXT ·repel3SIMD(SB), NOSPLIT, $0-64
 	REPEL(THIRD_GAP, THIRD_PUSH)
 	RET
 
-// func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+// func attract2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 TEXT ·attract2SIMD(SB), NOSPLIT, $0-128
-	JMP ·attract3SIMD(SB)
+	EDGES(3, OWN2, GAPS2, PULL2)
+	RET
 
-// func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+// func attract3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 TEXT ·attract3SIMD(SB), NOSPLIT, $0-128
-	EDGES(PULL)
+	EDGES(4, OWN3, GAPS3, PULL3)
 	RET
 
 // func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])
@@ -177,10 +189,16 @@ loop:
 
 #define STRAIN LOG2; FMLA(F32, 8, 6, 3)
 
-// func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
-TEXT ·strainSIMD(SB), NOSPLIT, $0-128
+// func strain2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strain2SIMD(SB), NOSPLIT, $0-128
 	LOAD_LOG2_TERMS
-	EDGES(STRAIN)
+	EDGES(3, OWN2, GAPS2, STRAIN)
+	RET
+
+// func strain3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
+TEXT ·strain3SIMD(SB), NOSPLIT, $0-128
+	LOAD_LOG2_TERMS
+	EDGES(4, OWN3, GAPS3, STRAIN)
 	RET
 
 // func nudgeSIMD(own, others []float32, ownStride, otherStride, dims, count int, f *force)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/eigenbook/eigenbook/internal/affinity"
+	"github.com/eigenbook/eigenbook/internal/linalg"
 )
 
 // The assembly is AVX2 or NEON, which every arm64 has.
@@ -27,23 +28,26 @@ func repel(sums, targets *bodyLanes, bodies []body, list []int32, dims int) {
 
 // For attract and strain, the rows of g must be whole vectors.
 
-func attract(sums, y []float32, g *affinity.Graph, first, dims int) {
+func attract(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
 	switch {
 	case !hasSIMD:
 		attractGo(sums, y, g, first)
-	case dims == 3:
-		attract3SIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
+	case y.Cols == 3:
+		attract3SIMD(sums, y.Data, g.Start[first:], g.Index, g.Value, first)
 	default:
-		attract2SIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
+		attract2SIMD(sums, y.Data, g.Start[first:], g.Index, g.Value, first)
 	}
 }
 
-func strain(sums, y []float32, g *affinity.Graph, first int) {
-	if hasSIMD {
-		strainSIMD(sums, y, g.Start[first:], g.Index, g.Value, first)
-		return
+func strain(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
+	switch {
+	case !hasSIMD:
+		strainGo(sums, y, g, first)
+	case y.Cols == 3:
+		strain3SIMD(sums, y.Data, g.Start[first:], g.Index, g.Value, first)
+	default:
+		strain2SIMD(sums, y.Data, g.Start[first:], g.Index, g.Value, first)
 	}
-	strainGo(sums, y, g, first)
 }
 
 func advance(y, velocity, gain, attraction, repulsion []float32, s *stride[float32]) {
@@ -123,13 +127,16 @@ func repel2SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 func repel3SIMD(sums, targets *bodyLanes, bodies []body, list []int32)
 
 //go:noescape
-func attract2SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+func attract2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 
 //go:noescape
-func attract3SIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+func attract3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 
 //go:noescape
-func strainSIMD(sums, y []float32, start []int, index []int32, weight []float32, first int)
+func strain2SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
+
+//go:noescape
+func strain3SIMD(sums []body, y []float32, start []int, index []int32, weight []float32, first int)
 
 //go:noescape
 func advanceSIMD(y, velocity, gain, attraction, repulsion []float32, s *stride[float32])

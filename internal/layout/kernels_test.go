@@ -25,28 +25,26 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	singles := func(n int) []float32 { return convert[float32](scatter(r.Uint64(), 1, n, 2), n).Data }
 	for n := range 40 {
-		dims, y, index := 2+n%2, singles(9*pointSize), make([]int32, n)
-		for at := 2; dims == 2 && at < len(y); at += pointSize {
-			y[at] = 0
-		}
+		dims, index := 2+n%2, make([]int32, n)
+		y := toPoints(scatter(r.Uint64(), 9, dims, 2))
 		for e := range index {
 			index[e] = r.Int32N(9)
 		}
 		g := &affinity.Graph{Start: []int{0, n / 32 * lanes, n / 16 * lanes, n / 16 * lanes, n / lanes * lanes}, Index: index, Value: singles(n)}
-		got := singles(3 * pointSize)
-		want := slices.Clone(got)
-		attract(got, y, g, 1, dims)
-		attractGo(want, y, g, 1)
-		checkTwins(t, "attract", n, got, want, 1e-4)
-		strain(got, y, g, 1)
-		strainGo(want, y, g, 1)
-		checkTwins(t, "strain", n, got, want, 1e-4)
+		var sums, twinSums [3]body
+		attract(sums[:], y, g, 1)
+		attractGo(twinSums[:], y, g, 1)
+		checkTwins(t, "attract", n, slices.Concat(sums[0][:], sums[1][:], sums[2][:]), slices.Concat(twinSums[0][:], twinSums[1][:], twinSums[2][:]), 1e-4)
+		strain(sums[:], y, g, 1)
+		strainGo(twinSums[:], y, g, 1)
+		checkTwins(t, "strain", n, slices.Concat(sums[0][:], sums[1][:], sums[2][:]), slices.Concat(twinSums[0][:], twinSums[1][:], twinSums[2][:]), 1e-4)
 
-		sum, twinSum := weightedSum(y, pointSize, index, g.Value), weightedSumGo(y, pointSize, index, g.Value)
+		rows := singles(9 * 5)
+		sum, twinSum := weightedSum(rows, 5, index, g.Value), weightedSumGo(rows, 5, index, g.Value)
 		checkTwins(t, "weightedSum", n, sum[:], twinSum[:], 1e-4)
 
 		got, attraction, repulsion, s := singles(3*n), singles(n), singles(n), stride[float32]{pull: 2, push: 0.5, mostGain: 1.5}
-		want = slices.Clone(got)
+		want := slices.Clone(got)
 		advance(got[:n], got[n:], got[2*n:], attraction, repulsion, &s)
 		advanceGo(want[:n], want[n:], want[2*n:], attraction, repulsion, &s)
 		checkTwins(t, "advance", n, got, want, 1e-5)
@@ -56,7 +54,7 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 		for c := range dims {
 			targets[c] = [groupSize]float32(singles(groupSize))
 			for j := range bodies {
-				bodies[j][c], bodies[j][3] = y[j*pointSize+c], float32(j)
+				bodies[j][c], bodies[j][3] = y.At(j, c), float32(j)
 			}
 		}
 		repel(&gotSums, &targets, bodies, index, dims)

@@ -91,7 +91,7 @@ func crowds(ctx context.Context, fixed linalg.Dense) (func(c *crowd, at []float6
 			}
 			c.counts = append(c.counts, float64(t.bodies[node][3]))
 		}
-	}, t.build(ctx, convert[float32](fixed, pointSize))
+	}, t.build(ctx, toPoints(fixed))
 }
 
 func (c *crowd) settle(own []float64, fixed linalg.Dense, index []int32, weight []float32) {

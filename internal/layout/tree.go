@@ -10,18 +10,21 @@ import (
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
-// pointSize is the stride of a layout in up to three dimensions.
-const pointSize = 4
+const bodySize = 4
+
+// toPoints returns a layout of up to three dimensions as the kernels take it: a
+// point has two numbers, or for three dimensions four, of which those not used are zero.
+func toPoints(y linalg.Dense) linalg.Matrix[float32] { return convert[float32](y, (y.Cols+1)&^1) }
 
 // A body is a point, or the centre of several: three coordinates and a count.
-type body [pointSize]float32
+type body [bodySize]float32
 
 // A box bounds some points.
 type box struct{ lower, upper [3]float32 }
 
 func boxAround(y linalg.Matrix[float32], rows []int32) (b box) {
 	for c := range y.Cols {
-		b.lower[c], b.upper[c] = extent(y.Data[c:], rows)
+		b.lower[c], b.upper[c] = extent(y, c, rows)
 	}
 	return b
 }
@@ -59,7 +62,7 @@ const blockLevel = 9
 func (t *tree) build(ctx context.Context, y linalg.Matrix[float32]) error {
 	lowest := min(blockLevel, t.top())
 	for level := t.top(); level >= lowest; level-- {
-		if err := parallel.For(ctx, t.width(level), 1, func(j, _ int) { t.split(y.Data, level, j, level == lowest) }); err != nil {
+		if err := parallel.For(ctx, t.width(level), 1, func(j, _ int) { t.split(y, level, j, level == lowest) }); err != nil {
 			return err
 		}
 	}
@@ -68,13 +71,13 @@ func (t *tree) build(ctx context.Context, y linalg.Matrix[float32]) error {
 
 // split divides a node's points between its children along its widest axis, and
 // if deep goes on to divide theirs.
-func (t *tree) split(y []float32, level, j int, deep bool) {
+func (t *tree) split(y linalg.Matrix[float32], level, j int, deep bool) {
 	lo, half := j<<level, 1<<(level-1)
 	rows := t.order[lo:min(lo+2*half, len(t.order))]
 	var diagonal, widest, origin float32
 	axis := 0
 	for c := range t.dims {
-		lower, upper := extent(y[c:], rows)
+		lower, upper := extent(y, c, rows)
 		diagonal += (upper - lower) * (upper - lower)
 		if upper-lower > widest {
 			axis, widest, origin = c, upper-lower, lower
@@ -86,7 +89,7 @@ func (t *tree) split(y []float32, level, j int, deep bool) {
 	}
 	keys := t.keys[lo:][:len(rows)]
 	for at, i := range rows {
-		keys[at] = ranking.NewKey(y[int(i)*pointSize+axis]-origin, i)
+		keys[at] = ranking.NewKey(y.At(int(i), axis)-origin, i)
 	}
 	ranking.SelectLeast(keys, half)
 	for at, key := range keys {
@@ -100,13 +103,13 @@ func (t *tree) split(y []float32, level, j int, deep bool) {
 	}
 }
 
-// extent returns the least and greatest of y[i·pointSize] over the rows.
-func extent(y []float32, rows []int32) (lower, upper float32) {
+// extent returns the least and greatest of a column over the rows.
+func extent(y linalg.Matrix[float32], c int, rows []int32) (lower, upper float32) {
 	// Integers that sort as the floats do need no branches and no care for NaN.
 	flip := func(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
-	lo, hi := int32(math.MaxInt32), int32(math.MinInt32)
+	lo, hi, column, stride := int32(math.MaxInt32), int32(math.MinInt32), y.Data[c:], y.Stride
 	for _, i := range rows {
-		v := flip(int32(math.Float32bits(y[int(i)*pointSize])))
+		v := flip(int32(math.Float32bits(column[int(i)*stride])))
 		lo, hi = min(lo, v), max(hi, v)
 	}
 	return math.Float32frombits(uint32(flip(lo))), math.Float32frombits(uint32(flip(hi)))
@@ -116,9 +119,12 @@ func extent(y []float32, rows []int32) (lower, upper float32) {
 func (t *tree) refit(ctx context.Context, y linalg.Matrix[float32]) error {
 	const levels = 10
 	err := parallel.For(ctx, len(t.order), 1<<levels, func(lo, hi int) {
-		for at := lo; at < hi; at++ {
-			t.bodies[at] = body(y.Data[int(t.order[at])*pointSize:])
-			t.bodies[at][3] = 1
+		bodies, data, stride := t.bodies[lo:hi], y.Data, y.Stride
+		for at, i := range t.order[lo:hi] {
+			b, point := &bodies[at], data[int(i)*stride:]
+			if b[0], b[1], b[3] = point[0], point[1], 1; stride > 2 {
+				b[2] = point[2]
+			}
 		}
 		for level := 1; level <= min(levels, t.top()); level++ {
 			t.merge(level, lo>>level, (hi-1)>>level+1)

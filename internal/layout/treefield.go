@@ -129,8 +129,10 @@ func (f *treeField) repel(lo, hi int) (total float64) {
 		end := min(at+groupSize, hi)
 		t.push(&near, t.bodies[at:end], f.lists[at/groupSize])
 		for lane, i := range t.order[at:end] {
-			out := (*body)(f.out.repulsion.Data[int(i)*pointSize:])
-			out[0], out[1], out[2] = near[0][lane]+far[0][g], near[1][lane]+far[1][g], near[2][lane]+far[2][g]
+			out := f.out.repulsion.Data[int(i)*f.out.repulsion.Stride:]
+			if out[0], out[1] = near[0][lane]+far[0][g], near[1][lane]+far[1][g]; t.dims > 2 {
+				out[2] = near[2][lane] + far[2][g]
+			}
 			total += float64(near[3][lane]+far[3][g]) - 1 // less the point itself
 		}
 	}
