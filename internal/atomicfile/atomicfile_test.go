@@ -1,6 +1,7 @@
 package atomicfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -70,5 +71,18 @@ func TestErrorNamesTheCallersPath(t *testing.T) {
 	}
 	if err := WriteFile(t.TempDir(), nil); err == nil {
 		t.Error("replaced a folder")
+	}
+}
+
+func TestALongFileIsWhole(t *testing.T) {
+	path, line := filepath.Join(t.TempDir(), "long"), bytes.Repeat([]byte("0123456789"), 10_000)
+	err := Write(path, func(w io.Writer) (err error) {
+		for i := 0; i < 100 && err == nil; i++ {
+			_, err = w.Write(line)
+		}
+		return err
+	})
+	if got, _ := os.ReadFile(path); err != nil || !bytes.Equal(got, bytes.Repeat(line, 100)) {
+		t.Errorf("the file has %d bytes; %v", len(got), err)
 	}
 }

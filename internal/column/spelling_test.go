@@ -9,7 +9,7 @@ import (
 
 func TestNumbersAreSpelledAsStrconvDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	numbers := []float64{0, math.Copysign(0, -1), 1e-5, 0.1 + 0.2, 999999999.999999, 1e9, -1.000001}
+	numbers := []float64{0, math.Copysign(0, -1), 1e-5, 0.1 + 0.2, 99999999.999999, 99999999.9999996, 999999999.999999, 1e9, -1.000001}
 	for range 50000 {
 		v := math.Round(random.NormFloat64()*math.Pow10(random.IntN(17))) / math.Pow10(random.IntN(9))
 		numbers = append(numbers, v, math.Nextafter(v, 1e20))

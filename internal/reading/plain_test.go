@@ -23,7 +23,7 @@ func TestScanNumberRoundsAsStrconv(t *testing.T) {
 		// An odd number of 54 bits, halved, lies midway between two floats.
 		tie := fmt.Sprint(5 * (1<<53 | random.Uint64()>>11 | 1))
 		for _, text := range []string{fmt.Sprint(v), fmt.Sprintf("%.18e", v), fmt.Sprintf("%.*f", random.IntN(24), v), tie[:1] + "." + tie[1:] + "e15"} {
-			if checkScan(t, text) != len(text) || checkScan(t, text+",12345678") != len(text) {
+			if checkScan(t, text) != len(text) || checkScan(t, text+",12345678,12345678") != len(text) {
 				t.Fatalf("%q was not read", text)
 			}
 		}
@@ -31,7 +31,7 @@ func TestScanNumberRoundsAsStrconv(t *testing.T) {
 }
 
 func FuzzScanNumber(f *testing.F) {
-	for _, seed := range []string{"-0", ".5e-3,", "1e400", "0.000e-25", "1.e", "9.007199254740993e15"} {
+	for _, seed := range []string{"-0", ".5e-3,", "1e400", "0.000e-25", "1.e", "9.007199254740993e15", "-0.0,1234567,1234567", "12.e3,1234567,1234567"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkScan(t, text) })

@@ -251,6 +251,27 @@ func checkShape(t *testing.T, table *Table, err error) {
 	}
 }
 
+// After the first batch, values that are known take a shorter way.
+func TestLaterBatchesAreReadAsTheFirst(t *testing.T) {
+	cells := []string{"a", " a", "a ", `" a"`, `"a"`, "a\t", `a"b`, "", "b c", "北京", "\u3000", "fifteen letters", "sixteen  letters", `"x,y"`, "x", "007", "!"}
+	var block strings.Builder
+	for i := range len(cells) * len(cells) {
+		fmt.Fprintf(&block, "%s,%d.5,%s\r\n", cells[i/len(cells)], i, cells[i%len(cells)])
+	}
+	period := len(cells) * len(cells)
+	table, err := parse("left,n,right\r\n"+strings.Repeat(block.String(), 2+batchBytes/block.Len()*5/4), nil)
+	if err != nil || table.Rows%period != 0 {
+		t.Fatalf("got %v, or a partial block", err)
+	}
+	for _, c := range table.Columns {
+		for row := period; row < table.Rows; row++ {
+			if got, want := c.At(row), c.At(row%period); got != want {
+				t.Fatalf("row %d of %s is %q, want %q", row, c.Name, got, want)
+			}
+		}
+	}
+}
+
 func FuzzText(f *testing.F) {
 	for _, text := range sameAsClean {
 		f.Add(text)
