@@ -31,8 +31,9 @@ type treeField struct {
 	calls int // since the springs were arranged
 
 	tree        *tree
-	age         int       // in steps since the tree was built
-	builtSpread float32   // of the points at that time
+	age         int     // in steps since the tree was built
+	builtSpread float32 // of the points at that time
+	builtTotal  float64
 	lists       [][]int32 // by group
 	distant     [][]int32 // by region
 	totals      []float64 // by region
@@ -72,11 +73,12 @@ func (f *treeField) regroup(ctx context.Context, y linalg.Matrix[float32], step 
 }
 
 // outworn says whether the tree's shape and the lists should be made again. Points
-// move little in a step, except while the layout grows.
+// move little in a step, except while the layout grows, or its clusters do,
+// which lowers q's total.
 func (f *treeField) outworn() bool {
 	const oldest, growth = 30, 1.5
 	const flat = 0.01 // within this spread, the kernel is the same everywhere
-	return f.age == 0 || f.age >= oldest || f.tree.spread() > growth*f.builtSpread+flat
+	return f.age == 0 || f.age >= oldest || f.tree.spread() > growth*f.builtSpread+flat || growth*f.out.total < f.builtTotal
 }
 
 func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forces[float32], error) {
@@ -101,7 +103,9 @@ func (f *treeField) forces(ctx context.Context, y linalg.Matrix[float32]) (*forc
 	})
 	// Points very far apart could leave less than the rounding of their own terms.
 	f.out.total = max(floats.Sum(f.totals), 1e-6)
-	f.out.logTotal = math.Log(f.out.total)
+	if f.out.logTotal = math.Log(f.out.total); rebuild {
+		f.builtTotal = f.out.total
+	}
 	return &f.out, err
 }
 
