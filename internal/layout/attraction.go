@@ -12,14 +12,16 @@ import (
 	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
-// springs computes t-SNE's attraction. A fifth of a point's edges carry most of its
-// weight, and are followed at every step. The light ones are measured now and then.
+// springs computes t-SNE's attraction. About as many of a point's edges as the
+// perplexity carry most of its weight, and are followed at every step.
+// The light ones are measured now and then.
 // In between, their pull is taken to change as that of the heavy ones does, in
 // proportion to their stiffness: held still, it would keep the points trembling.
 type springs struct {
 	// Rows are padded to whole vectors with edges of no weight. The heavy ones
 	// are equally long, so that the kernel's branches are predicted.
 	heavy, light affinity.Graph
+	width        int // of the heavy rows
 	// rest holds a body for each point, whose attraction is the last place times
 	// the heavy edges' pull, plus the other places.
 	rest []body
@@ -27,8 +29,7 @@ type springs struct {
 
 // arrange takes the edges of g, with its row rows[i] as point i.
 func (s *springs) arrange(ctx context.Context, g *affinity.Graph, rows []int32) error {
-	n, place := len(rows), ranking.Places(rows)
-	width := lanes * max((len(g.Index)/n/5+lanes/2)/lanes, 1)
+	n, place, width := len(rows), ranking.Places(rows), s.width
 	heavySizes, lightSizes := make([]int, n+1), make([]int, n+1)
 	for at, i := range rows {
 		heavySizes[at+1], lightSizes[at+1] = width, lanes*parallel.Blocks(max(g.Start[i+1]-g.Start[i]-width, 0), lanes)

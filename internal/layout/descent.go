@@ -31,6 +31,8 @@ type Descent struct {
 	Joint *affinity.Graph
 	// Conditional holds p(j|i), for ConditionalGaussian's cost.
 	Conditional *affinity.Graph
+	// Perplexity is about how many edges of a row of Joint are heavy.
+	Perplexity float64
 	// Attraction is multiplied by Exaggeration for the first EarlySteps.
 	Exaggeration float64
 	EarlySteps   int
@@ -73,7 +75,7 @@ var (
 func (d *Descent) Run(ctx context.Context, start linalg.Dense) (linalg.Dense, History, error) {
 	if d.Model == Student && start.Cols <= 3 {
 		y := toPoints(start)
-		return descend(ctx, d, newTreeField(d.Joint, y, d.Exact), newMover(d, y, advance))
+		return descend(ctx, d, newTreeField(d, y, d.Exact), newMover(d, y, advance))
 	}
 	return descend(ctx, d, newPairField(d.Joint, start, d.Model), newMover(d, linalg.Clone(start), advanceGo))
 }

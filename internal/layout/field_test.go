@@ -35,7 +35,7 @@ func newDescent(t *testing.T, n int, model Model) *Descent {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Descent{Model: model, Conditional: conditional, Joint: must(affinity.Joint(t.Context(), conditional)), Exaggeration: 1, Exact: true}
+	return &Descent{Model: model, Perplexity: 4, Conditional: conditional, Joint: must(affinity.Joint(t.Context(), conditional)), Exaggeration: 1, Exact: true}
 }
 
 // divergence is the cost as the papers define it.
@@ -99,7 +99,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			}
 			if model == Student && dims <= 3 {
 				single := toPoints(y)
-				if gap := relativeGap(gradientOf(treeForces(t, newTreeField(d.Joint, single, true), single), dims), want); !(gap < 1e-5) {
+				if gap := relativeGap(gradientOf(treeForces(t, newTreeField(d, single, true), single), dims), want); !(gap < 1e-5) {
 					t.Errorf("float32 on %d axes: the gradient is off by %g", dims, gap)
 				}
 			}
@@ -124,8 +124,8 @@ func checkTree(t *testing.T, n int, spreads ...float64) {
 	for dims := 1; dims <= 3; dims++ {
 		for _, spread := range spreads {
 			y := toPoints(scatter(3, n, dims, spread))
-			f := newTreeField(d.Joint, y, false)
-			got, want := treeForces(t, f, y), treeForces(t, newTreeField(d.Joint, y, true), y)
+			f := newTreeField(d, y, false)
+			got, want := treeForces(t, f, y), treeForces(t, newTreeField(d, y, true), y)
 			clear(got.attraction.Data)
 			clear(want.attraction.Data)
 			if gap := relativeGap(gradientOf(got, dims), gradientOf(want, dims)); !(gap < 0.02) {
@@ -167,7 +167,7 @@ func TestSlowForcesCostLittle(t *testing.T) {
 		for _, exaggeration := range []float64{1, 12} {
 			costs := map[bool]float64{}
 			for _, exact := range []bool{true, false} {
-				d := &Descent{Schedule: Schedule{Steps: 403}, Joint: joint, Exaggeration: exaggeration, EarlySteps: 100, Exact: exact}
+				d := &Descent{Schedule: Schedule{Steps: 403}, Joint: joint, Perplexity: 30, Exaggeration: exaggeration, EarlySteps: 100, Exact: exact}
 				end, history, err := d.Run(t.Context(), scatter(5, n, dims, 1e-4))
 				if costs[exact] = divergence(d, end); err != nil || math.Abs(history.Costs[len(history.Costs)-1]-costs[exact]) > 0.02 {
 					t.Errorf("history %v and error %v, but the layout costs %v", history, err, costs[exact])

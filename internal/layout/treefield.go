@@ -40,10 +40,11 @@ type treeField struct {
 	out         forces[float32]
 }
 
-func newTreeField(p *affinity.Graph, y linalg.Matrix[float32], exact bool) *treeField {
+func newTreeField(d *Descent, y linalg.Matrix[float32], exact bool) *treeField {
 	groups, regions := parallel.Blocks(y.Rows, groupSize), parallel.Blocks(y.Rows, regionSize)
 	f := &treeField{
-		p: p, rows: ranking.Identity(y.Rows), exact: exact,
+		springs: springs{width: lanes * (1 + int(d.Perplexity)/lanes)},
+		p:       d.Joint, rows: ranking.Identity(y.Rows), exact: exact,
 		tree: newTree(y.Rows, y.Cols), lists: make([][]int32, groups), distant: make([][]int32, regions),
 		totals: make([]float64, regions), out: newForces(y),
 	}

@@ -43,7 +43,7 @@ func fitStochastic(ctx context.Context, X mat.Matrix, k int, o TSNEOptions, mode
 	fit := &stochasticFit{in: in}
 	fit.Perplexity = cmp.Or(o.Perplexity, min(30, max(float64(others)/3, 1.5), float64(others)))
 	descent := layout.Descent{
-		Schedule: schedule, Model: model, Exact: o.Exact || in.Rows <= allPairsRows, LearningRate: o.LearningRate,
+		Schedule: schedule, Model: model, Perplexity: fit.Perplexity, Exact: o.Exact || in.Rows <= allPairsRows, LearningRate: o.LearningRate,
 		Exaggeration: o.Exaggeration, EarlySteps: cmp.Or(o.EarlyIterations, o.Iterations/3),
 	}
 	count := others
