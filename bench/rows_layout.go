@@ -17,15 +17,15 @@ func init() {
 		tsneRow("tsne-10000", fashion50(10000)),
 		tsneRow("tsne-factors", factors(6001, 101)),
 		tsneRow("tsne-70000", fashion50(70000)),
-		tsneRow("tsne-16000", factors(16000, 40)).aimingAt(8),
-		umapRow("umap-wine", wine, 3, 0),
-		umapRow("umap-digits", digits, 5, 0),
-		umapRow("umap-2500", fashion(2500), 3, 500),
-		umapRow("umap-10000", fashion(10000), 3, umapSearchRows),
-		umapRow("umap-factors", factors(6001, 101), 3, umapSearchRows),
+		tsneRow("tsne-16000", factors(16000, 40)),
+		umapRow("umap-wine", wine, 10, 0),
+		umapRow("umap-digits", digits, 10, 0),
+		umapRow("umap-2500", fashion(2500), 10, 500),
+		umapRow("umap-10000", fashion(10000), 10, umapSearchRows),
+		umapRow("umap-factors", factors(6001, 101), 10, umapSearchRows),
 		umapRow("umap-26000", fashion(26000), 10, umapSearchRows),
 		umapRow("umap-noise", noise(120000, 96), 5, umapSearchRows),
-		umapRow("umap-70000", fashion(70000), 3, umapSearchRows),
+		umapRow("umap-70000", fashion(70000), 10, umapSearchRows),
 		umapTransformRow(),
 		umapOneRow(),
 	)
@@ -39,11 +39,6 @@ func init() {
 			row{name: "million-umap-" + data.name, title: "UMAP", data: data, ours: fitUMAP, cell: code{timed: "dimred.UMAP(X, 2, nil)"}, warmRows: 1000},
 		)
 	}
-}
-
-func (r row) aimingAt(target float64) row {
-	r.target = target
-	return r
 }
 
 // noise has no structure for a search to use. A row's class is the sign of its first column.
@@ -75,7 +70,7 @@ func fitUMAP(X *mat.Dense, _ []int) call {
 
 func tsneRow(name string, data dataset) row {
 	return row{
-		name: name, title: "t-SNE", data: data, target: 2, warmRows: 178,
+		name: name, title: "t-SNE", data: data, target: 8, warmRows: 178,
 		ours: fitTSNE, cell: code{timed: "dimred.TSNE(X, 2, nil)"},
 		peers: []peer{
 			python("sklearnex", "from sklearnex.manifold import TSNE", "TSNE(n_jobs=-1, random_state=0).fit_transform(X)"),

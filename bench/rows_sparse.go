@@ -20,6 +20,7 @@ func init() {
 		sparseRow("sparse-svd-many", "SVD", news, 100),
 		sparseRow("sparse-pca-many", "PCA", news, 100),
 		sparseRow("sparse-svd-few", "SVD", news, 5),
+		sparseRow("sparse-svd-longer", "SVD", larger, 30),
 		sparseRow("sparse-pca-longer", "PCA", larger, 30),
 	)
 }

@@ -9,6 +9,9 @@ import (
 // Reach is the greatest squared distance of a point from the mean, in units, for a Euclidean ruler.
 func (r *Ruler) Reach() float64 { return slices.Max(r.to.norms) }
 
+// Distinct is at most the number of different points, for a Euclidean ruler.
+func (r *Ruler) Distinct() int { return len(slices.Compact(slices.Sorted(slices.Values(r.to.norms)))) }
+
 // Thinned returns the Euclidean ruler that keeps only every so many of the rows
 // of r's tables, and of their columns.
 func (r *Ruler) Thinned(rowStep, colStep int) *Ruler {

@@ -83,14 +83,14 @@ func (o KernelPCAOptions) roughAxes(ctx context.Context, in input, ruler *pairwi
 			sum += math.Pow(placed.At(i, j)-fit.embedding.At(i*step, j), 2)
 		}
 		residual := math.Sqrt(sum * float64(step) * values[j])
-		if !(residual*sensitivity(values, j, fit.residual, n) < tolerance) {
+		if !(residual*sensitivity(values, j, fit.residual, ruler.Distinct()) < tolerance) {
 			return kernelFit{}, errTooRough
 		}
 	}
 	return fit, nil
 }
 
-// sensitivity is how far a residual of length 1 moves eigenvector j of n, given the leading
+// sensitivity is how far a residual of length 1 moves eigenvector j of n distinct rows, given the leading
 // values and the norm of the rest. Its part along each other vector is divided by the gap
 // to that one's value. Rounding favours no direction, so each part is about 1/√n.
 func sensitivity(values []float64, j int, rest float64, n int) float64 {
