@@ -77,7 +77,7 @@ func (f *treeField) regroup(ctx context.Context, y linalg.Matrix[float32], step 
 // move little in a step, except while the layout grows, or its clusters do,
 // which lowers q's total.
 func (f *treeField) outworn() bool {
-	const oldest, growth = 30, 1.5
+	const oldest, growth = 60, 1.5
 	const flat = 0.01 // within this spread, the kernel is the same everywhere
 	return f.age == 0 || f.age >= oldest || f.tree.spread() > growth*f.builtSpread+flat || growth*f.out.total < f.builtTotal
 }
