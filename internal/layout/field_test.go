@@ -179,3 +179,18 @@ func TestSlowForcesCostLittle(t *testing.T) {
 		}
 	}
 }
+
+// Garbage in every step would double the peak memory of a large layout.
+func TestStepsLeaveNoGarbage(t *testing.T) {
+	const n = 600
+	y := toPoints(scatter(3, n, 2, 1))
+	f := newTreeField(newDescent(t, n, Student), y, false)
+	treeForces(t, f, y)
+	if allocations := testing.AllocsPerRun(3, func() {
+		f.pull(f.out.attraction, y, 0, regionSize, true)
+		f.repel(0, regionSize)
+		f.strain(y, 0, n)
+	}); allocations > 0 {
+		t.Errorf("a region's step allocates %v times", allocations)
+	}
+}

@@ -32,9 +32,9 @@ func repelGo(sums, targets *bodyLanes, bodies []body, list []int32) {
 	}
 }
 
-// eachEdge calls add for each edge of the points from first on, which have one
-// body each in sums, starting at zero. The gap is own − other.
-func eachEdge(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int, add func(sum *body, weight, dx, dy, dz float32)) {
+// eachEdge adds up the terms of the edges of the points from first on, which have
+// one body each in sums. The gap is own − other.
+func eachEdge(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int, term func(weight, dx, dy, dz float32) body) {
 	clear(sums)
 	for at := range sums {
 		index, weight := g.Row(first + at)
@@ -43,23 +43,25 @@ func eachEdge(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first in
 			for c, v := range y.Row(first + at) {
 				gap[c] = v - y.At(int(j), c)
 			}
-			add(&sums[at], weight[e], gap[0], gap[1], gap[2])
+			for c, v := range term(weight[e], gap[0], gap[1], gap[2]) {
+				sums[at][c] += v
+			}
 		}
 	}
 }
 
 // attractGo sums for each point weight·w·(own − other), and in the last place weight·w.
 func attractGo(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
-	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
+	eachEdge(sums, y, g, first, func(weight, dx, dy, dz float32) body {
 		pull := weight / (1 + dx*dx + dy*dy + dz*dz)
-		sum[0], sum[1], sum[2], sum[3] = sum[0]+pull*dx, sum[1]+pull*dy, sum[2]+pull*dz, sum[3]+pull
+		return body{pull * dx, pull * dy, pull * dz, pull}
 	})
 }
 
 // strainGo sums for each point, in the first place, weight·log₂(1 + d²).
 func strainGo(sums []body, y linalg.Matrix[float32], g *affinity.Graph, first int) {
-	eachEdge(sums, y, g, first, func(sum *body, weight, dx, dy, dz float32) {
-		sum[0] += weight * log2(1+dx*dx+dy*dy+dz*dz)
+	eachEdge(sums, y, g, first, func(weight, dx, dy, dz float32) body {
+		return body{weight * log2(1+dx*dx+dy*dy+dz*dz)}
 	})
 }
 
