@@ -13,10 +13,10 @@ import (
 )
 
 // springs computes t-SNE's attraction. About as many of a point's edges as the
-// perplexity carry most of its weight, and are followed at every step.
-// The light ones are measured now and then.
-// In between, their pull is taken to change as that of the heavy ones does, in
-// proportion to their stiffness: held still, it would keep the points trembling.
+// perplexity carry most of its weight, and are followed at every step. The light
+// ones are measured now and then. In between, their pull is taken to change as
+// that of the heavy ones does, in proportion to their stiffness: held still, it
+// would keep the points trembling.
 type springs struct {
 	// Rows are padded to whole vectors with edges of no weight. The heavy ones
 	// are equally long, so that the kernel's branches are predicted.

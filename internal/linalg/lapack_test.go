@@ -286,8 +286,12 @@ func TestConditionsMatchGonum(t *testing.T) {
 			func(l lapack.Float64) float64 {
 				return l.Dgecon(lapack.MaxColumnSum, n, factors.Data, factors.Stride, 7, work, iwork)
 			},
-			func(l lapack.Float64) float64 { return l.Dgecon(lapack.MaxRowSum, n, factors.Data, factors.Stride, 7, work, iwork) },
-			func(l lapack.Float64) float64 { return l.Dpocon(blas.Upper, n, factors.Data, factors.Stride, 7, work, iwork) },
+			func(l lapack.Float64) float64 {
+				return l.Dgecon(lapack.MaxRowSum, n, factors.Data, factors.Stride, 7, work, iwork)
+			},
+			func(l lapack.Float64) float64 {
+				return l.Dpocon(blas.Upper, n, factors.Data, factors.Stride, 7, work, iwork)
+			},
 		} {
 			if got, want := condition(ours), condition(gonum.Implementation{}); !(math.Abs(got-want) <= 1e-9*want) {
 				t.Errorf("%s: got %g, want %g", name, got, want)
