@@ -168,6 +168,7 @@ func (m *Machine) halt(c *cell, main *goroutine, job Job, how *ending, chosen fu
 		}
 	}
 	m.mu.Unlock()
+	defer awaitWaiters(victims)
 
 	// Whichever goroutine polls first lowers the flag, so it is raised until all have seen it.
 	raise := time.NewTicker(200 * time.Microsecond)

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/eigenbook/eigenbook/interp/internal/abi"
 )
@@ -66,7 +68,13 @@ func (m *Machine) lock(l claim) {
 		return
 	}
 	locked, taken := make(chan struct{}), make(chan bool, 1)
+	waiters := new(atomic.Int32)
+	if g := m.current(); g != nil {
+		waiters = &g.locks.waiters
+	}
+	waiters.Add(1)
 	go func() {
+		defer waiters.Add(-1)
 		l.Lock()
 		close(locked)
 		if !<-taken {
@@ -135,8 +143,20 @@ func (m *Machine) waitCond(c *sync.Cond) {
 // heldLocks is what a goroutine has locked. One that is stopped or fails never
 // reaches its Unlock, and may not even have deferred it yet.
 type heldLocks struct {
-	mu     sync.Mutex
-	claims []claim
+	mu      sync.Mutex
+	claims  []claim
+	waiters atomic.Int32 // goroutines that wait for a lock on its behalf
+}
+
+// awaitWaiters lets the waiters of stopped goroutines give back the locks that have
+// just come free, before the next cell looks at them. Others may never come free.
+func awaitWaiters(stopped []*goroutine) {
+	deadline := time.Now().Add(cleanupTime / 2)
+	for _, g := range stopped {
+		for g.locks.waiters.Load() > 0 && time.Now().Before(deadline) {
+			time.Sleep(100 * time.Microsecond)
+		}
+	}
 }
 
 func (h *heldLocks) add(l claim) {
