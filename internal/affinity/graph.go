@@ -15,19 +15,16 @@ import (
 // Graph holds the weight of each edge.
 type Graph = csr.Matrix[float32]
 
-// Renumber sets dst, whose storage it reuses, to the given rows of g with each
-// column j renamed place[j].
-func Renumber(ctx context.Context, dst, g *Graph, rows, place []int32) error {
+// Renumber returns the given rows of g, with each column j renamed place[j].
+func Renumber(ctx context.Context, g *Graph, rows, place []int32) (*Graph, error) {
 	sizes := make([]int, len(rows)+1)
 	for at, i := range rows {
 		sizes[at+1] = g.Start[i+1] - g.Start[i]
 	}
-	dst.Start = csr.Starts(sizes)
-	if edges := dst.Start[len(rows)]; edges != len(dst.Index) {
-		memory.MakeRoom(8 * edges)
-		*dst = *csr.New[float32](dst.Start)
-	}
-	return parallel.For(ctx, len(rows), 1024, func(lo, hi int) {
+	starts := csr.Starts(sizes)
+	memory.MakeRoom(8 * starts[len(rows)])
+	dst := csr.New[float32](starts)
+	return dst, parallel.For(ctx, len(rows), 1024, func(lo, hi int) {
 		for at := lo; at < hi; at++ {
 			index, weight := g.Row(int(rows[at]))
 			newIndex, newWeight := dst.Row(at)

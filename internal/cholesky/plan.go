@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eigenbook/eigenbook/internal/linalg"
+	"github.com/eigenbook/eigenbook/internal/ranking"
 )
 
 // Plan is the pattern of a Cholesky factor.
@@ -30,7 +31,7 @@ func NewPlan(ctx context.Context, m *Matrix) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{matrix: m, place: make([]int32, m.Len())}
+	p := &Plan{matrix: m}
 	children := amalgamate(steps)
 	var add func(step int) int
 	add = func(step int) int {
@@ -44,9 +45,7 @@ func NewPlan(ctx context.Context, m *Matrix) (*Plan, error) {
 		return len(p.fronts) - 1
 	}
 	add(len(steps) - 1)
-	for place, row := range p.order {
-		p.place[row] = int32(place)
-	}
+	p.place = ranking.Places(p.order)
 	return p, p.findBorders(ctx)
 }
 

@@ -73,17 +73,17 @@ func Spectral(ctx context.Context, g *affinity.Graph, guide linalg.Dense, seed u
 	if err != nil {
 		return y, err
 	}
-	var part affinity.Graph
 	for p, rows := range parts {
 		local := linalg.New[float64](len(rows), guide.Cols)
 		for at, i := range rows {
 			copy(local.Row(at), guide.Row(int(i)))
 		}
 		Jitter(local, 1, seed)
-		if err := affinity.Renumber(ctx, &part, g, rows, place); err != nil {
+		part, err := affinity.Renumber(ctx, g, rows, place)
+		if err != nil {
 			return y, err
 		}
-		if err := smooth(ctx, &part, local, seed); err != nil {
+		if err := smooth(ctx, part, local, seed); err != nil {
 			return y, err
 		}
 		standardize(local, radii[p]/2)

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/eigenbook/eigenbook/internal/linalg/simd"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/eigenbook/eigenbook/internal/csr"
+	"github.com/eigenbook/eigenbook/internal/linalg/simd"
 	"github.com/eigenbook/eigenbook/internal/memory"
 	"github.com/eigenbook/eigenbook/internal/parallel"
 )
